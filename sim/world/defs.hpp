@@ -1,0 +1,183 @@
+// What a World is given and what it gives back. Metres, kilograms, seconds and radians.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/geometry/shapes.hpp"
+#include "sim/math/vec.hpp"
+#include "sim/state/id.hpp"
+#include "sim/state/layout.hpp"
+
+namespace retick {
+
+/// Rises whenever any result changes.
+inline constexpr std::uint32_t kSimulationVersion = 1;
+
+/// Part of the state: hashed, stored and rolled back.
+struct Settings {
+  Vec3 gravity{0, -9.81F, 0};
+  float time_step = 1.0F / 60;
+  std::uint32_t substeps = 4;  ///< 1 to 64.
+  bool sleep = true;
+  float sleep_speed = 0.05F;  ///< An island sleeps once no point of it has moved faster than this
+  float sleep_delay = 0.5F;   ///< for this long.
+  float contact_hertz = 40;   ///< Stiffness; held under a quarter of the substep rate.
+  float contact_damping_ratio = 10;
+  float max_push_speed = 3;  ///< The speed at which overlapping bodies part, at most.
+  float bounce_speed = 1;    ///< Slower impacts do not bounce.
+  float max_speed = 500;
+  float max_angular_speed = 100;
+
+  bool operator==(const Settings&) const = default;
+};
+
+enum class ComponentScope : std::uint8_t {
+  Free,  ///< The key means whatever the game likes.
+  Body,  ///< The key is a live body's id, and the value goes when the body does.
+};
+
+/// A table of the game's own state, which is hashed, stored and rolled back with the physics.
+struct ComponentDef {
+  std::string name;
+  Layout layout;
+  ComponentScope scope = ComponentScope::Free;
+};
+
+/// How far back World::rewind can go. The oldest ticks are dropped to stay within both limits.
+struct HistoryLimits {
+  std::uint32_t ticks = 0;  ///< 0 keeps no history and costs nothing.
+  std::size_t bytes = std::size_t{32} << 20U;
+};
+
+/// Only `settings`, `seed` and `components` affect results.
+struct WorldDef {
+  Settings settings;
+  std::uint64_t seed = 0;
+  std::vector<ComponentDef> components;
+  HistoryLimits history;
+  std::uint32_t max_bodies = 262'144;
+  /// 1, 4, 8 or 16; 0 picks the widest that the CPU has. A width that the CPU lacks runs on
+  /// portable vectors.
+  std::uint32_t lanes = 0;
+};
+
+/// The numbers are stored in snapshots and are part of the C ABI.
+enum class BodyType : std::uint8_t {
+  Static = 0,
+  Kinematic = 1,  ///< Moves at the velocity it is given, and nothing pushes it.
+  Dynamic = 2,
+};
+
+struct Material {
+  float density = 1000;
+  float friction = 0.6F;  ///< A pair has the geometric mean of the two.
+  float restitution = 0;  ///< A pair has the larger of the two.
+};
+
+struct ShapeDef {
+  Geometry shape;
+  Material material;
+  Vec3 position;  ///< In the body's frame.
+  Quat rotation;
+};
+
+struct BodyDef {
+  BodyType type = BodyType::Dynamic;
+  Position position;
+  Quat rotation;  ///< Normalised for you; refused if zero.
+  Vec3 velocity;  ///< Of the centre of mass.
+  Vec3 angular_velocity;
+  Geometry shape;  ///< Shape 0, at the body's origin. A dynamic body with no shape weighs 1 kg.
+  Material material;
+  float linear_damping = 0;  ///< Per second.
+  float angular_damping = 0;
+  bool awake = true;
+  Spawner by = Spawner::World;
+};
+
+struct BodyState {
+  BodyType type = BodyType::Dynamic;
+  Position position;  ///< Of the body's origin.
+  Quat rotation;
+  Vec3 velocity;  ///< Of the centre of mass.
+  Vec3 angular_velocity;
+  bool awake = false;  ///< A kinematic body is awake while it moves, a static one never.
+};
+
+/// Zero mass and inertia for a body that is not dynamic.
+struct BodyMass {
+  float mass = 0;
+  Vec3 centre;   ///< In the body's frame.
+  Mat3 inertia;  ///< About the centre, in the body's axes.
+};
+
+/// One manifold of a body. Shapes within two centimetres count as touching.
+struct Contact {
+  ShapeId shape;  ///< Of the body that was asked about.
+  ShapeId other;
+  Position point;        ///< The manifold's centre.
+  Vec3 normal;           ///< From `other` to `shape`.
+  float separation = 0;  ///< Of the deepest point.
+  float impulse = 0;     ///< Along the normal over the last step that solved it, in N s.
+};
+
+struct Ray {
+  Position origin;
+  Vec3 direction;  ///< Normalised for you; refused if zero.
+  float max_distance = 1000;
+  BodyId ignore;
+};
+
+struct RayHit {
+  ShapeId shape;
+  Position point;
+  Vec3 normal;
+  float distance = 0;
+};
+
+/// The part of the world that a culled step keeps moving.
+struct Focus {
+  Position centre;
+  float radius = 0;
+};
+
+struct StepOptions {
+  /// Steps only the awake bodies within the focus and whatever they touch. Such a tick is a guess:
+  /// see World::exact_tick.
+  std::optional<Focus> focus;
+};
+
+/// What the last step did.
+struct StepStats {
+  std::uint32_t pairs = 0;      ///< Pairs of shapes looked at.
+  std::uint32_t manifolds = 0;  ///< Pairs that went through the narrow phase.
+  std::uint32_t islands = 0;    ///< Islands solved,
+  std::uint32_t bodies = 0;     ///< with this many bodies
+  std::uint32_t contacts = 0;   ///< and contacts.
+  std::uint32_t copied = 0;     ///< Records copied from the earlier run of this tick.
+};
+
+enum class Stage : std::uint8_t { BroadPhase, Seeds, Collide, Islands, Solve, Copy, Finish };
+inline constexpr std::size_t kStageCount = 7;
+
+/// The simulation has no clock; a profiler brings its own.
+class StageObserver {
+ public:
+  virtual ~StageObserver() = default;
+  /// Called during a step, each time that a piece of work ends.
+  virtual void finished(Stage stage) = 0;
+};
+
+/// The first place where two snapshots differ.
+struct Difference {
+  std::string record;  ///< The record's type, such as "motion" or a component's name.
+  std::string key;
+  std::string field;  ///< Empty when only one snapshot has the record.
+  std::string left, right;
+};
+
+}  // namespace retick

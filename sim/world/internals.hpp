@@ -1,0 +1,21 @@
+// Handles on a World's caches, for the checks that no cache changes a result. Not a public header.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/world/world.hpp"
+
+namespace retick {
+
+struct WorldInternals {
+  /// Rebuilds the broad phase and forgets every hint, in an order drawn from `seed`. Keeps history.
+  static void drop_caches(World& world, std::uint64_t seed);
+  /// Moves every record to another memory slot, in an order drawn from `seed`. Forgets history.
+  static void shuffle_slots(World& world, std::uint64_t seed);
+  /// Switches to the portable build of a width, even where the CPU has that width.
+  static Status use_portable_lanes(World& world, std::uint32_t lanes);
+  /// The hash summed afresh from every record.
+  static std::uint64_t full_hash(const World& world);
+};
+
+}  // namespace retick

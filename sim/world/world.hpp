@@ -1,0 +1,171 @@
+// World: the public face of the simulation.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+#include "sim/base/bytes.hpp"
+#include "sim/base/result.hpp"
+#include "sim/world/defs.hpp"
+
+namespace retick {
+
+namespace detail {
+struct Engine;
+}
+
+/// A rigid-body world that gives the same bits on every platform.
+///
+/// A call that returns an error has changed nothing. Lists come in id order and replace the
+/// contents of the vector that they are given. A World belongs to one thread at a time, for const
+/// calls too, because they bring caches up to date.
+class World {
+ public:
+  /// Also refuses a thread whose rounding mode or flush-to-zero flags would change results.
+  static Result<World> create(const WorldDef& def = {});
+
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  // ---- Stepping
+
+  /// Advances one tick. After a rewind, it solves only the islands that differ from the earlier
+  /// run of that tick and copies the rest; the result is that of a full step, bit for bit.
+  void step();
+  Status step(const StepOptions& options);
+  [[nodiscard]] Tick tick() const;
+
+  [[nodiscard]] Settings settings() const;
+  /// Wakes every body if gravity changes or sleep is turned off.
+  Status set_settings(const Settings& settings);
+
+  // ---- Bodies. Every write wakes the body; moving or destroying one also wakes what it touches.
+
+  Result<BodyId> create_body(const BodyDef& def);
+  Status destroy_body(BodyId body);
+  [[nodiscard]] bool contains(BodyId body) const;
+  Result<BodyState> body(BodyId body) const;
+  Result<BodyMass> mass(BodyId body) const;
+
+  Status set_pose(BodyId body, const Position& position, const Quat& rotation);
+  /// Refused for a static body.
+  Status set_velocity(BodyId body, const Vec3& velocity, const Vec3& angular_velocity);
+  Status set_damping(BodyId body, float linear, float angular);
+  /// A body put to sleep stops, and wakes again in the next step if its island is awake.
+  Status set_awake(BodyId body, bool awake);
+
+  // Impulses and forces act on dynamic bodies and leave others as they are. Forces and torques
+  // add up, act throughout the next step and are then cleared.
+  Status apply_impulse(BodyId body, const Vec3& impulse);
+  Status apply_impulse_at(BodyId body, const Vec3& impulse, const Position& point);
+  Status apply_angular_impulse(BodyId body, const Vec3& impulse);
+  Status apply_force(BodyId body, const Vec3& force);
+  Status apply_force_at(BodyId body, const Vec3& force, const Position& point);
+  Status apply_torque(BodyId body, const Vec3& torque);
+
+  /// Adds a shape and works out the body's mass again.
+  Result<ShapeId> add_shape(BodyId body, const ShapeDef& def);
+  Status remove_shape(ShapeId shape);
+  Result<ShapeDef> shape(ShapeId shape) const;
+
+  // ---- Queries
+
+  [[nodiscard]] std::uint32_t body_count() const;
+  void bodies(std::vector<BodyId>& out) const;
+  /// Awake dynamic bodies and moving kinematic ones.
+  void awake_bodies(std::vector<BodyId>& out) const;
+  Status shapes(BodyId body, std::vector<ShapeId>& out) const;
+  /// As the last step found them.
+  Status contacts(BodyId body, std::vector<Contact>& out) const;
+  /// The closest hit; the lower shape id wins a tie. Shapes that hold the origin are not hit.
+  Result<std::optional<RayHit>> cast_ray(const Ray& ray) const;
+
+  // ---- The game's own state
+
+  /// Adds or replaces. `value` follows the component's layout; NaN and infinity are refused.
+  Status set_component(ComponentId component, std::uint64_t key, ByteView value);
+  /// Nothing if there is no such value. The view lasts until the world next changes.
+  [[nodiscard]] std::optional<ByteView> component(ComponentId component, std::uint64_t key) const;
+  Status remove_component(ComponentId component, std::uint64_t key);
+  Status component_keys(ComponentId component, std::vector<std::uint64_t>& out) const;
+
+  /// The same for a struct that has the layout's fields, in order and with no padding.
+  template <class T>
+  Status set(ComponentId id, std::uint64_t key, const T& value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return set_component(id, key, {reinterpret_cast<const std::uint8_t*>(&value), sizeof(T)});
+  }
+
+  template <class T>
+  [[nodiscard]] std::optional<T> get(ComponentId id, std::uint64_t key) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const std::optional<ByteView> bytes = component(id, key);
+    if (!bytes) {
+      return std::nullopt;
+    }
+    RETICK_CHECK(bytes->size() == sizeof(T));
+    T value;
+    std::memcpy(&value, bytes->data(), sizeof(T));
+    return value;
+  }
+
+  /// The next 32 bits of a spawner's random stream.
+  std::uint32_t random_bits(Spawner by = Spawner::World);
+  /// The same stream as a number in [0, 1).
+  float random(Spawner by = Spawner::World);
+
+  // ---- The whole state
+
+  /// Covers every record, and costs what changed since the last call.
+  [[nodiscard]] std::uint64_t hash() const;
+  /// A portable snapshot.
+  [[nodiscard]] Bytes save() const;
+  /// Replaces the state and forgets history. The world must have the snapshot's components.
+  Status load(ByteView snapshot);
+
+  // ---- History, for a world made with WorldDef::history
+
+  /// Goes back to just after the step that reached `tick`, undoing any writes since the last step.
+  /// The ticks undone are kept as the earlier run that the next steps copy from.
+  Status rewind(Tick tick);
+  /// Repeats the next tick of the earlier run, writes and all, as a plain copy. Returns false and
+  /// does nothing if there is none, if it was culled, or if anything differs from that run.
+  bool redo();
+  /// The earliest tick that rewind accepts.
+  [[nodiscard]] Tick oldest_tick() const;
+  /// The tick before the first culled step, or tick() if there was none. Rewind to it and step with
+  /// no focus to get the true state.
+  [[nodiscard]] Tick exact_tick() const;
+  /// Promises that rewind(tick) will work until the next call, even past the history's limits, and
+  /// lets earlier ticks go. The caller keeps to the limits by stopping at history_full().
+  Status hold_history(Tick tick);
+  [[nodiscard]] bool history_full() const;
+  [[nodiscard]] std::size_t history_bytes() const;
+  /// Makes the present state, with any writes since the last step, the oldest tick.
+  void forget_history();
+
+  // ---- Measuring. None of this is state.
+
+  [[nodiscard]] std::uint32_t lanes() const;
+  [[nodiscard]] StepStats stats() const;
+  /// The dynamic bodies that the last step solved rather than copied or left asleep.
+  void solved_bodies(std::vector<BodyId>& out) const;
+  /// Not owned; null to stop observing.
+  void observe_stages(StageObserver* observer);
+
+ private:
+  friend struct WorldInternals;
+  explicit World(std::unique_ptr<detail::Engine> engine);
+
+  std::unique_ptr<detail::Engine> engine_;
+};
+
+/// Nothing if the two snapshots hold the same state. Needs no World and no game.
+Result<std::optional<Difference>> diff_snapshots(ByteView left, ByteView right);
+
+}  // namespace retick
