@@ -1,0 +1,28 @@
+// Why a connection ends.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace retick {
+
+/// The numbers are WebSocket close codes and part of the protocol: add, never renumber.
+enum class CloseCode : std::uint16_t {
+  Left = 1000,
+  ShuttingDown = 1001,
+  Lost = 1006,  ///< The connection broke. Never sent.
+  Malformed = 4000,
+  Incompatible = 4001,  ///< Another protocol version, simulation version or game.
+  Full = 4002,
+  LimitReached = 4003,
+  TimedOut = 4004,
+  TooSlow = 4005,
+  RoomFailed = 4006,  ///< The game's rules returned an error, or the room could not be made.
+};
+
+struct Close {
+  CloseCode code = CloseCode::Left;
+  std::string reason;  ///< For people. May come from the other side: show it as text.
+};
+
+}  // namespace retick

@@ -1,0 +1,19 @@
+// What a replay says about itself.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace retick {
+
+struct ReplayHeader {
+  std::string game;
+  std::uint32_t game_version = 0;
+  std::uint64_t content_hash = 0;
+  std::uint32_t simulation_version = 0;
+  std::uint32_t tick_rate = 0;
+  std::string room;
+  std::int64_t started_unix_ms = 0;
+};
+
+}  // namespace retick
