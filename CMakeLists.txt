@@ -1,9 +1,22 @@
 cmake_minimum_required(VERSION 3.25)
 project(retick VERSION 0.1.0 LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+option(RETICK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RETICK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
-add_subdirectory(sim)
+include(cmake/compiler.cmake)
+include(cmake/libraries.cmake)
+include(cmake/testing.cmake)
+
+# Every folder is added to the wasm build too, and leaves out its native parts there.
+foreach(folder sim protocol replay server client-wasm examples cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+file(GLOB arrived CONFIGURE_DEPENDS [a-z]*/CMakeLists.txt)
+
+if(RETICK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

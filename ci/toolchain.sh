@@ -1,0 +1,96 @@
+# Installs what ./dev needs and puts it on PATH. Sourced with $root set to the checkout.
+# shellcheck shell=bash
+
+cache=${RETICK_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/retick}
+micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0
+
+say() { echo "dev: $*" >&2; }
+fail() { say "$@" && exit 1; }
+have() { command -v "$1" >/dev/null; }
+digest() { cat "$@" | if have sha256sum; then sha256sum; else shasum -a 256; fi | cut -c1-12; }
+
+# Prints the path of micromamba, which is fetched if it is not installed.
+find_micromamba() {
+  command -v micromamba && return
+  local program=$cache/bin/micromamba platform
+  if [[ ! -x $program ]]; then
+    case $(uname -sm) in
+      'Linux x86_64') platform=linux-64 ;;
+      'Linux aarch64') platform=linux-aarch64 ;;
+      'Darwin x86_64') platform=osx-64 ;;
+      'Darwin arm64') platform=osx-arm64 ;;
+      *) fail "install micromamba, put it on PATH and run this again" ;;
+    esac
+    mkdir -p "$cache/bin"
+    curl -fsL --connect-timeout 20 -o "$program.part" "$micromamba_release/micromamba-$platform" ||
+      fail "could not download micromamba: install it, put it on PATH and run this again"
+    chmod +x "$program.part"
+    mv "$program.part" "$program"
+  fi
+  echo "$program"
+}
+
+install_toolchain() (
+  mkdir -p "$cache"
+  # Another clone may be installing the same toolchain.
+  exec 9>"$cache/install.lock"
+  if have flock; then flock 9; fi
+  [[ ! -f $toolchain/installed ]] || return 0
+
+  micromamba=$(find_micromamba) || exit 1
+  say "installing the toolchain in $toolchain; this takes a few minutes, once"
+  rm -rf "$toolchain"
+  MAMBA_ROOT_PREFIX=$cache/mamba "$micromamba" create --yes --quiet --prefix "$toolchain" \
+    --override-channels --channel conda-forge --file "$root/environment.yml" >&2
+  # Emscripten writes its configuration on first use, which must not race with a parallel build.
+  PATH=$toolchain/bin:$PATH emcc --version >/dev/null
+  touch "$toolchain/installed"
+)
+
+enter_toolchain() {
+  toolchain=$cache/toolchain-$(digest "$root/environment.yml")
+  # Settings meant for another compiler would leak into both the native and the wasm build.
+  unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS EM_CONFIG EM_CACHE EMSDK
+  [[ -f $toolchain/installed ]] || install_toolchain
+  export PATH=$toolchain/bin:$root/node_modules/.bin:$PATH
+  export CC=$toolchain/bin/gcc CXX=$toolchain/bin/g++ CMAKE_PREFIX_PATH=$toolchain
+  export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+  # Relative paths let one clone reuse the objects of another.
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache
+  export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+}
+
+# Installs the npm packages of a folder and its workspaces, if their manifests have changed.
+install_packages() (
+  cd "$root/$1"
+  shopt -s nullglob
+  wanted=$(digest package.json ./*/package.json examples/*/package.json)
+  [[ $(cat node_modules/.installed 2>/dev/null) != "$wanted" ]] || return 0
+  say "installing npm packages in $PWD"
+  npm install --no-package-lock --no-audit --no-fund --loglevel=error >&2
+  echo "$wanted" >node_modules/.installed
+)
+
+chromium_on_path() {
+  local name
+  for name in chromium chromium-browser google-chrome; do
+    command -v "$name" && return
+  done
+  true
+}
+
+# Sets RETICK_CHROMIUM. Debian's package is installed only where that needs no password.
+find_chromium() {
+  export RETICK_CHROMIUM=${RETICK_CHROMIUM:-$(chromium_on_path)}
+  if [[ -z $RETICK_CHROMIUM && -f /etc/debian_version ]]; then
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo -n "${apt[@]}")
+    if ((EUID == 0)) || { [[ -n ${CI:-} ]] && sudo -n true 2>/dev/null; }; then
+      say "installing Chromium for the browser tests"
+      { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends chromium; } >/dev/null ||
+        say "could not install Chromium"
+      RETICK_CHROMIUM=$(chromium_on_path)
+    fi
+  fi
+  [[ -n $RETICK_CHROMIUM || -z ${CI:-} ]] || fail "the browser tests need Chromium on PATH"
+}

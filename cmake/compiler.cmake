@@ -1,0 +1,43 @@
+# The language, arithmetic and warnings that every target shares.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+# A fused multiply-add rounds once where two operations round twice, so it changes results.
+# Without errno, sqrt is one instruction and never a call into libm.
+set(RETICK_ARITHMETIC_FLAGS -ffp-contract=off -fno-math-errno)
+add_compile_options(${RETICK_ARITHMETIC_FLAGS})
+
+# Designated initialisers leave out fields on purpose. Wide vectors never cross a library's edge,
+# so their calling convention (psabi) does not matter.
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-psabi)
+
+include_directories(${PROJECT_SOURCE_DIR})
+
+if(EMSCRIPTEN)
+  add_compile_options(-msimd128 -fno-exceptions -fno-rtti)
+  add_link_options(-msimd128 -fno-exceptions -fno-rtti)
+endif()
+
+if(RETICK_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+
+# retick_no_exceptions(TARGET)
+# Builds TARGET without exceptions, as it is built for wasm. RTTI stays on natively, because a
+# class that is derived in code with RTTI needs its base's type information; the wasm build turns
+# both off everywhere and so holds the rule.
+function(retick_no_exceptions target)
+  target_compile_options(${target} PRIVATE -fno-exceptions)
+endfunction()
