@@ -1,0 +1,5 @@
+# The demo's rules and bot, for the program and for the page's wasm module.
+add_library(retick_arena STATIC bot.cpp level.cpp players.cpp rounds.cpp rules.cpp schema.cpp
+                                scoring.cpp)
+target_link_libraries(retick_arena PUBLIC retick_sim)
+retick_no_exceptions(retick_arena)
