@@ -1,0 +1,135 @@
+// What can be asked of one shape: its checks, mass and rays.
+#include "sim/geometry/collider.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <limits>
+
+#include "tests/geometry/oracle.hpp"
+
+namespace retick::test {
+namespace {
+
+using detail::Collider;
+using detail::ShapeKind;
+using testing::HasSubstr;
+
+constexpr std::array kKinds{ShapeKind::Sphere, ShapeKind::Capsule, ShapeKind::Box};
+
+std::string refusal(const Geometry& geometry) {
+  const Result<Collider> result = detail::to_collider(geometry);
+  return result.ok() ? "accepted" : result.error().message;
+}
+
+TEST(Collider, BadSizesAreRefusedByName) {
+  constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+  EXPECT_THAT(refusal({}), HasSubstr("no shape"));
+  EXPECT_THAT(refusal(Sphere{kNan}), HasSubstr("sphere's radius is not finite"));
+  EXPECT_THAT(refusal(Sphere{0}), HasSubstr("at least"));
+  EXPECT_THAT(refusal(Capsule{1, -1}), HasSubstr("half height must not be negative"));
+  EXPECT_THAT(refusal(Capsule{1, kNan}), HasSubstr("half height is not finite"));
+  EXPECT_THAT(refusal(Box{{1, 1, 1e6F}}), HasSubstr("in z must be at most"));
+  EXPECT_EQ(refusal(Capsule{1, 0}), "accepted");
+  EXPECT_FALSE(validate(Collider{ShapeKind::Sphere, {1, 1, 0}}).ok());
+  EXPECT_FALSE(validate(Collider{std::bit_cast<ShapeKind>(99U), {1, 1, 1}}).ok());
+}
+
+TEST(Collider, GeometrySurvivesARoundTrip) {
+  Dice dice(1);
+  for (const ShapeKind kind : kKinds) {
+    const Collider collider = dice.primitive(kind);
+    const Collider again = *detail::to_collider(to_geometry(collider));
+    EXPECT_EQ(again.kind, kind);
+    EXPECT_EQ(again.size, collider.size);
+  }
+}
+
+/// The area of the section at height y, and its integrals of x^2 and z^2.
+std::array<double, 3> section_moments(const Collider& collider, double y) {
+  const Position size = to_position(collider.size);
+  if (collider.kind == ShapeKind::Box) {
+    const double area = 4 * size.x * size.z;
+    return {area, area * size.x * size.x / 3, area * size.z * size.z / 3};
+  }
+  const double past = max(abs(y) - size.y, 0.0);
+  const double radius2 = size.x * size.x - past * past;
+  const double area = std::acos(-1.0) * radius2;
+  return {area, area * radius2 / 4, area * radius2 / 4};
+}
+
+TEST(Collider, MassPropertiesEqualASumOverThinSlices) {
+  Dice dice(2);
+  for (std::size_t trial = 0; trial < 30; ++trial) {
+    const Collider collider = dice.primitive(kKinds[trial % 3]);
+    constexpr int kSlices = 4000;
+    const double top = half_bounds(collider, {}).y;
+    const double thickness = 2 * top / kSlices;
+    double volume = 0;
+    Position second;
+    for (int slice = 0; slice < kSlices; ++slice) {
+      const double y = -top + (slice + 0.5) * thickness;
+      const auto [area, xx, zz] = section_moments(collider, y);
+      volume += area * thickness;
+      second += Position{xx, area * y * y, zz} * thickness;
+    }
+    const detail::MassProperties mass = mass_properties(collider);
+    EXPECT_NEAR(mass.volume / volume, 1, 1e-5);
+    EXPECT_NEAR(mass.inertia.x.x / (second.y + second.z), 1, 1e-5);
+    EXPECT_NEAR(mass.inertia.y.y / (second.z + second.x), 1, 1e-5);
+    EXPECT_NEAR(mass.inertia.z.z / (second.x + second.y), 1, 1e-5);
+  }
+}
+
+/// Walks along the ray by the distance that is known to be clear. Negative for a miss.
+double march(const Solid& solid, const Vec3& origin, const Vec3& direction, double limit) {
+  for (double t = 0; t < limit;) {
+    const Position point = to_position(origin) + to_position(direction) * t;
+    const double clear = signed_distance(solid, solid_of(point));
+    if (clear < 1e-7) {
+      return t;
+    }
+    t += clear * 0.999;  // the direction is a unit vector only to float precision
+  }
+  return -1;
+}
+
+TEST(Collider, RaysHitWhereMarchingDoesFromNearAndFar) {
+  Dice dice(3);
+  int hits = 0;
+  for (std::size_t trial = 0; trial < 900; ++trial) {
+    SCOPED_TRACE(trial);
+    const Collider collider = dice.primitive(kKinds[trial % 3]);
+    const Solid solid = solid_of(collider);
+    const float range = trial % 2 == 0 ? 4 : 20000;
+    const Vec3 direction = trial % 5 == 0 ? Vec3{0, -1, 0} : dice.direction();
+    const Vec3 origin = dice.in_cube(0.8F) - direction * range;
+    const double expected = march(solid, origin, direction, 2 * range);
+    const auto hit = cast_ray(collider, origin, direction, 2 * range);
+    ASSERT_EQ(hit.has_value(), expected >= 0);
+    if (hit) {
+      ++hits;
+      EXPECT_NEAR(hit->distance, expected, 1e-5 + 1e-7 * range);
+      const Solid point = solid_of(to_position(origin) + to_position(direction) * expected);
+      EXPECT_NEAR(gap_along(solid, point, to_position(hit->normal)), 0, 1e-5);
+      EXPECT_FALSE(cast_ray(collider, origin, direction, hit->distance - 0.01F));
+      EXPECT_FALSE(cast_ray(collider, origin, -direction, 2 * range));
+    }
+  }
+  EXPECT_GT(hits, 300);
+}
+
+TEST(Collider, RaysThatStartInsideMiss) {
+  Dice dice(4);
+  for (std::size_t trial = 0; trial < 3000; ++trial) {
+    const Collider collider = dice.primitive(kKinds[trial % 3]);
+    const Vec3 origin = dice.in_cube(1);
+    const Vec3 direction = trial % 5 == 0 ? Vec3{0, 1, 0} : dice.direction();
+    if (signed_distance(solid_of(collider), origin) < 0) {
+      ASSERT_FALSE(cast_ray(collider, origin, direction, 100)) << trial;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace retick::test
