@@ -8,6 +8,8 @@ namespace {
 
 /// The cosine of the angle within which a normal belongs to a face and not to its edge.
 constexpr float kOnFace = 0.95F;
+/// The sine of the steepest angle at which a capsule lies on a box, rather than stands on it.
+constexpr float kLying = 0.2F;
 
 /// Whether a shape that has yet to touch the box is skimming the plane of one of its faces,
 /// towards the rim. `face_gaps` are its separations along the box's axes.
@@ -201,7 +203,9 @@ void collide_box_capsule(const Vec3& half, const Segment& core, float radius, fl
     return;
   }
   manifold.normal = {offset.x / distance, offset.y / distance, offset.z / distance};
-  add_resting_points(pair, manifold);
+  if (abs(dot(core.axis, manifold.normal)) < kLying) {
+    add_resting_points(pair, manifold);
+  }
   for (std::uint32_t i = 0; i < manifold.count; ++i) {
     if (manifold.points[i].separation < separation + pair.slop) {
       return;

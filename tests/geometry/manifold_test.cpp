@@ -93,8 +93,10 @@ TEST_P(Pair, OverlapsGiveTheOraclesDepthAndPointsOnBothSurfaces) {
       const auto& [position, separation, feature] = manifold.points[i];
       const Vec3 half = manifold.normal * (separation / 2);
       const double tolerance = 2 * kSlack + 0.15 * abs(separation);
-      EXPECT_NEAR(signed_distance(a, position - half), 0, tolerance - min(separation, 0.0F));
-      EXPECT_NEAR(signed_distance(b, position + half), 0, tolerance - min(separation, 0.0F));
+      // Under the raised end of a tilted capsule, the point is inside it by r (1 - cos tilt).
+      const double inside = tolerance - min(separation, 0.0F) + 0.03 * max(a.radius, b.radius);
+      EXPECT_GT(signed_distance(a, position - half), -inside);
+      EXPECT_GT(signed_distance(b, position + half), -inside);
       EXPECT_LT(signed_distance(a, position - half), tolerance);
       EXPECT_LT(signed_distance(b, position + half), tolerance);
     }
