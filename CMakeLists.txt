@@ -6,10 +6,11 @@ option(RETICK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 
 include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)
+include(cmake/abi.cmake)
 include(cmake/testing.cmake)
 
 # Every folder is added to the wasm build too, and leaves out its native parts there.
-foreach(folder sim protocol replay server client-wasm examples cli)
+foreach(folder sim sim/match/abi protocol replay server client-wasm examples cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,0 +1,330 @@
+// World: the simulation's public face in TypeScript. It follows sim/world/world.hpp.
+import * as check from "./abi/check.ts";
+import type { Runtime } from "./abi/runtime.ts";
+import type { Component } from "./component.ts";
+import { RetickError } from "./error.ts";
+import type { BodyId, ShapeId } from "./generated/base.ts";
+import * as abi from "./generated/world.ts";
+
+/** x, y and z, in any array. It is read at once and not kept, so it can be used again. */
+export type Vec3Like = ArrayLike<number>;
+/** x, y, z and w. */
+export type QuatLike = ArrayLike<number>;
+
+/** Numbers for each body in `readPoses`: x, y, z, qx, qy, qz, qw. */
+export const POSE_LENGTH = 7;
+const NO_OBSERVER = 0 as abi.StageObserverHandle;
+
+/**
+ * A rigid-body world that gives the same bits on every platform. Units are metres, kilograms,
+ * seconds and radians. Lists come in id order. A call that throws a RetickError has changed nothing.
+ */
+export class World {
+  readonly #rt: Runtime;
+  readonly #components: Map<Component, number>;
+  #handle: abi.WorldHandle | undefined;
+  #observer = NO_OBSERVER;
+  #observing = false;
+
+  /** @internal Use Engine.createWorld. */
+  constructor(runtime: Runtime, handle: abi.WorldHandle, components: readonly Component[]) {
+    this.#rt = runtime;
+    this.#handle = handle;
+    this.#components = new Map(components.map((component, id) => [component, id]));
+  }
+
+  /** Frees the world's memory, which the garbage collector cannot. A second call does nothing. */
+  dispose(): void {
+    if (this.#handle === undefined) return;
+    this.observeStages(undefined);
+    abi.worldDestroy(this.#rt, this.#self);
+    this.#handle = undefined;
+  }
+
+  // ---- Stepping
+
+  /** Advances one tick. After a rewind, it solves only what differs from the earlier run. */
+  step(options?: abi.StepOptions): void {
+    if (options === undefined) abi.worldStep(this.#rt, this.#self);
+    else abi.worldStepWith(this.#rt, this.#self, options);
+  }
+
+  /** The number of steps taken. */
+  get tick(): number {
+    return abi.worldTick(this.#rt, this.#self);
+  }
+
+  get settings(): Readonly<abi.Settings> {
+    return abi.worldSettings(this.#rt, this.#self);
+  }
+
+  /** Changes the settings given. Wakes every body if gravity changes or sleep is turned off. */
+  setSettings(changes: abi.SettingsInit): void {
+    check.object(changes, "settings");
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    abi.worldSetSettings(this.#rt, this.#self, { ...this.settings, ...Object.fromEntries(given) });
+  }
+
+  // ---- Bodies. Every write wakes the body; moving or destroying one also wakes what it touches.
+
+  createBody(def: abi.BodyDef = {}): BodyId {
+    return abi.worldCreateBody(this.#rt, this.#self, def);
+  }
+
+  destroyBody(body: BodyId): void {
+    abi.worldDestroyBody(this.#rt, this.#self, body);
+  }
+
+  contains(body: BodyId): boolean {
+    return abi.worldContains(this.#rt, this.#self, body);
+  }
+
+  body(body: BodyId): abi.BodyState {
+    return abi.worldBody(this.#rt, this.#self, body);
+  }
+
+  mass(body: BodyId): abi.BodyMass {
+    return abi.worldMass(this.#rt, this.#self, body);
+  }
+
+  setPose(body: BodyId, position: Vec3Like, rotation: QuatLike): void {
+    abi.worldSetPose(this.#rt, this.#self, body, position, rotation);
+  }
+
+  /** Refused for a static body. */
+  setVelocity(body: BodyId, velocity: Vec3Like, angularVelocity: Vec3Like): void {
+    abi.worldSetVelocity(this.#rt, this.#self, body, velocity, angularVelocity);
+  }
+
+  setDamping(body: BodyId, linear: number, angular: number): void {
+    abi.worldSetDamping(this.#rt, this.#self, body, linear, angular);
+  }
+
+  /** A body put to sleep stops, and wakes again in the next step if its island is awake. */
+  setAwake(body: BodyId, awake: boolean): void {
+    abi.worldSetAwake(this.#rt, this.#self, body, awake);
+  }
+
+  /** Acts at `point`, or at the centre of mass. A body that is not dynamic stays as it is. */
+  applyImpulse(body: BodyId, impulse: Vec3Like, point?: Vec3Like): void {
+    if (point === undefined) abi.worldApplyImpulse(this.#rt, this.#self, body, impulse);
+    else abi.worldApplyImpulseAt(this.#rt, this.#self, body, impulse, point);
+  }
+
+  applyAngularImpulse(body: BodyId, impulse: Vec3Like): void {
+    abi.worldApplyAngularImpulse(this.#rt, this.#self, body, impulse);
+  }
+
+  /** Forces and torques add up, act throughout the next step and are then cleared. */
+  applyForce(body: BodyId, force: Vec3Like, point?: Vec3Like): void {
+    if (point === undefined) abi.worldApplyForce(this.#rt, this.#self, body, force);
+    else abi.worldApplyForceAt(this.#rt, this.#self, body, force, point);
+  }
+
+  applyTorque(body: BodyId, torque: Vec3Like): void {
+    abi.worldApplyTorque(this.#rt, this.#self, body, torque);
+  }
+
+  /** Adds a shape and works out the body's mass again. */
+  addShape(body: BodyId, def: abi.ShapeDefInit): ShapeId {
+    return abi.worldAddShape(this.#rt, this.#self, body, def);
+  }
+
+  removeShape(shape: ShapeId): void {
+    abi.worldRemoveShape(this.#rt, this.#self, shape);
+  }
+
+  shape(shape: ShapeId): abi.ShapeDef {
+    return abi.worldShape(this.#rt, this.#self, shape);
+  }
+
+  // ---- Queries
+
+  get bodyCount(): number {
+    return abi.worldBodyCount(this.#rt, this.#self);
+  }
+
+  bodies(): BodyId[] {
+    return abi.worldBodies(this.#rt, this.#self);
+  }
+
+  /** Awake dynamic bodies and moving kinematic ones. */
+  awakeBodies(): BodyId[] {
+    return abi.worldAwakeBodies(this.#rt, this.#self);
+  }
+
+  shapes(body: BodyId): ShapeId[] {
+    return abi.worldShapes(this.#rt, this.#self, body);
+  }
+
+  /** As the last step found them. */
+  contacts(body: BodyId): abi.Contact[] {
+    return abi.worldContacts(this.#rt, this.#self, body);
+  }
+
+  /** The closest hit. Shapes that hold the origin are not hit. */
+  castRay(ray: abi.Ray): abi.RayHit | undefined {
+    return abi.worldCastRay(this.#rt, this.#self, ray);
+  }
+
+  /** Writes POSE_LENGTH numbers for each body to `out`, or to a new array, in one call to wasm. */
+  readPoses(bodies: ArrayLike<BodyId>): Float64Array<ArrayBuffer>;
+  readPoses<Out extends Float32Array | Float64Array>(bodies: ArrayLike<BodyId>, out: Out): Out;
+  readPoses(bodies: ArrayLike<BodyId>, out?: Float32Array | Float64Array) {
+    const poses = abi.worldPoses(this.#rt, this.#self, bodies);
+    if (out === undefined) return poses.slice();
+    if (!ArrayBuffer.isView(out) || !(out.length >= poses.length)) {
+      check.refuse("out", `a typed array of at least ${poses.length}`, out);
+    }
+    out.set(poses);
+    return out;
+  }
+
+  // ---- The game's own state. A key is a body's id, or any whole number below 2^53.
+
+  /** Adds or replaces a value. A field that is left out is zero; NaN and infinity are refused. */
+  set<Value extends object>(
+    component: Component<Value>,
+    key: number,
+    value: NoInfer<Partial<Value>>,
+  ): void {
+    const id = this.#idOf(component);
+    abi.worldSetComponent(this.#rt, this.#self, id, key, component.layout.encode(value));
+  }
+
+  /** A copy: changing it changes nothing until it is set. */
+  get<Value extends object>(component: Component<Value>, key: number): Value | undefined {
+    const bytes = abi.worldComponent(this.#rt, this.#self, this.#idOf(component), key);
+    return bytes && component.layout.decode(bytes);
+  }
+
+  remove(component: Component, key: number): void {
+    abi.worldRemoveComponent(this.#rt, this.#self, this.#idOf(component), key);
+  }
+
+  keys(component: Component): number[] {
+    return abi.worldComponentKeys(this.#rt, this.#self, this.#idOf(component));
+  }
+
+  /** A number in [0, 1) from a spawner's stream, which is part of the state. */
+  random(by = 0): number {
+    return abi.worldRandom(this.#rt, this.#self, by);
+  }
+
+  /** The next 32 bits of the same stream. */
+  randomBits(by = 0): number {
+    return abi.worldRandomBits(this.#rt, this.#self, by);
+  }
+
+  // ---- The whole state
+
+  /** 64 bits over the whole state. Costs what changed since the last call. */
+  hash(): bigint {
+    return abi.worldHash(this.#rt, this.#self);
+  }
+
+  /** A portable snapshot. */
+  save(): Uint8Array<ArrayBuffer> {
+    return abi.worldSave(this.#rt, this.#self);
+  }
+
+  /** Replaces the state and forgets history. The world must have the snapshot's components. */
+  load(snapshot: Uint8Array): void {
+    abi.worldLoad(this.#rt, this.#self, snapshot);
+  }
+
+  // ---- History, for a world made with `history`
+
+  /** Goes back to just after the step that reached `tick`, undoing any writes since. */
+  rewind(tick: number): void {
+    abi.worldRewind(this.#rt, this.#self, tick);
+  }
+
+  /** Repeats the next tick of the earlier run as a plain copy; false if that is not possible. */
+  redo(): boolean {
+    return abi.worldRedo(this.#rt, this.#self);
+  }
+
+  /** The earliest tick that `rewind` accepts. */
+  get oldestTick(): number {
+    return abi.worldOldestTick(this.#rt, this.#self);
+  }
+
+  /** The tick before the first step that had a focus, or `tick` if none had. */
+  get exactTick(): number {
+    return abi.worldExactTick(this.#rt, this.#self);
+  }
+
+  /** Keeps `tick` within reach until the next call, even past the limits; see `historyFull`. */
+  holdHistory(tick: number): void {
+    abi.worldHoldHistory(this.#rt, this.#self, tick);
+  }
+
+  get historyFull(): boolean {
+    return abi.worldHistoryFull(this.#rt, this.#self);
+  }
+
+  get historyBytes(): number {
+    return abi.worldHistoryBytes(this.#rt, this.#self);
+  }
+
+  /** Makes the present state, with any writes since the last step, the oldest tick. */
+  forgetHistory(): void {
+    abi.worldForgetHistory(this.#rt, this.#self);
+  }
+
+  // ---- Measuring. None of this is state.
+
+  get lanes(): number {
+    return abi.worldLanes(this.#rt, this.#self);
+  }
+
+  /** What the last step did. */
+  stats(): abi.StepStats {
+    return abi.worldStats(this.#rt, this.#self);
+  }
+
+  /** The dynamic bodies that the last step solved rather than copied or left asleep. */
+  solvedBodies(): BodyId[] {
+    return abi.worldSolvedBodies(this.#rt, this.#self);
+  }
+
+  /**
+   * Calls `finished` during a step, each time that a piece of work ends; undefined stops it. It
+   * cannot use the world. If it throws, the step completes and then throws the same.
+   */
+  observeStages(finished: ((stage: abi.Stage) => void) | undefined): void {
+    const self = this.#self;
+    if (finished !== undefined && typeof finished !== "function") {
+      check.refuse("finished", "a function", finished);
+    }
+    const previous = this.#observer;
+    this.#observer = finished
+      ? abi.stageObserverCreate(this.#rt, (stage) => this.#observe(finished, stage))
+      : NO_OBSERVER;
+    abi.worldObserveStages(this.#rt, self, this.#observer);
+    if (previous !== NO_OBSERVER) abi.stageObserverDestroy(this.#rt, previous);
+  }
+
+  #observe(finished: (stage: abi.Stage) => void, stage: abi.Stage): void {
+    this.#observing = true;
+    try {
+      finished(stage);
+    } finally {
+      this.#observing = false;
+    }
+  }
+
+  get #self(): abi.WorldHandle {
+    if (this.#handle !== undefined && !this.#observing) return this.#handle;
+    const state = this.#observing ? "is in the middle of a step" : "has been disposed of";
+    throw new RetickError("invalidArgument", `the world ${state}`);
+  }
+
+  #idOf(component: Component): number {
+    const id = this.#components.get(component);
+    if (id !== undefined) return id;
+    const name = component?.name ?? component;
+    throw new RetickError("notFound", `the component ${name} was not given to createWorld`);
+  }
+}

@@ -1,0 +1,6 @@
+# The C ABI of the simulation.
+retick_add_abi(retick_abi_base DECLARATION base.abi.mjs SOURCES call.cpp LIBS retick_sim)
+retick_add_abi(retick_abi_world DECLARATION world.abi.mjs PARTS world-types.mjs
+               SOURCES world_helpers.cpp LIBS retick_abi_base)
+retick_add_abi(retick_abi_match DECLARATION match.abi.mjs SOURCES callback_rules.cpp
+               LIBS retick_abi_world)

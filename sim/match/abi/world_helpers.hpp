@@ -1,0 +1,18 @@
+// What the C ABI of World offers beyond the class itself.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/world/world.hpp"
+
+namespace retick::abi {
+
+/// Seven numbers for each body, so that a page crosses the ABI once a frame, not once a body.
+Result<std::vector<double>> gather_poses(const World& world, std::span<const BodyId> bodies);
+
+std::unique_ptr<StageObserver> make_stage_observer(std::function<Status(const Stage&)> finished);
+
+}  // namespace retick::abi
