@@ -1,0 +1,2 @@
+retick_add_test(conformance_test SOURCES cases_test.cpp contact_test.cpp motion_test.cpp
+                LIBS retick_harness retick_sim)
