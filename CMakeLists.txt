@@ -9,6 +9,9 @@ include(cmake/libraries.cmake)
 include(cmake/abi.cmake)
 include(cmake/testing.cmake)
 
+# Every generated header, which is all that clang-tidy needs built.
+add_custom_target(retick_headers)
+
 # Every folder is added to the wasm build too, and leaves out its native parts there.
 foreach(folder sim sim/match/abi protocol replay server client-wasm examples cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
@@ -16,6 +19,9 @@ foreach(folder sim sim/match/abi protocol replay server client-wasm examples cli
   endif()
 endforeach()
 file(GLOB arrived CONFIGURE_DEPENDS [a-z]*/CMakeLists.txt)
+if(TARGET retick_schemas)
+  add_dependencies(retick_headers retick_schemas)
+endif()
 
 if(RETICK_BUILD_TESTS)
   enable_testing()

@@ -29,7 +29,10 @@ function(retick_add_abi target)
     DEPENDS ${declarations} ${RETICK_ABI_GENERATOR_SOURCES}
     COMMENT "Generating the ${name} ABI"
     VERBATIM)
+  add_custom_target(${target}_headers DEPENDS ${outputs})
+  add_dependencies(retick_headers ${target}_headers)
   add_library(${target} STATIC ${outputs} ${arg_SOURCES})
+  add_dependencies(${target} ${target}_headers)
   set_property(TARGET ${target} PROPERTY RETICK_DECLARATIONS ${declarations})
   target_include_directories(${target} PUBLIC ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(${target} PUBLIC ${arg_LIBS})

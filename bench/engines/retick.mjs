@@ -1,0 +1,84 @@
+// Retick, through its npm package's public API.
+import { readFile } from "node:fs/promises";
+import { Engine } from "retick";
+
+/** @import { Body, Scene } from "../scenes.mjs" */
+
+const wasm = new URL(import.meta.resolve("retick/retick.wasm"));
+const compiled = await WebAssembly.compile(await readFile(wasm));
+
+/** What a client keeps. */
+const HISTORY = { ticks: 64 };
+/** Room for the few ticks of the resim check, however large the scene. */
+const CHECK_HISTORY = { ticks: 64, bytes: 2 ** 30 };
+
+/** @param {Body} body @returns {import("retick").BodyDef} */
+function bodyDef({ dynamic, shape, position, rotation, density, friction }) {
+  return {
+    type: dynamic ? "dynamic" : "static",
+    shape: shape.type === "box" ? { type: "box", halfExtents: shape.half } : shape,
+    position,
+    rotation,
+    material: { density, friction },
+  };
+}
+
+/** @param {Scene} scene @returns {Promise<import("../adapter.mjs").Simulation>} */
+async function create(scene) {
+  // An instance's memory never shrinks, so each scene gets its own.
+  const engine = await Engine.load(compiled);
+  const hasPlayers = scene.impulses.length > 0 || scene.rollbackFrames > 0;
+  let world = engine.createWorld({
+    settings: { gravity: scene.gravity, timeStep: scene.dt, sleep: scene.sleep },
+    history: hasPlayers ? HISTORY : undefined,
+  });
+  const bodies = scene.bodies.map((body) => world.createBody(bodyDef(body)));
+  const impulse = new Float64Array(3);
+
+  /** @type {(body: number, x: number, y: number, z: number) => void} */
+  function applyImpulse(body, x, y, z) {
+    impulse[0] = x;
+    impulse[1] = y;
+    impulse[2] = z;
+    world.applyImpulse(bodies[body], impulse);
+  }
+
+  return {
+    applyImpulse,
+    step: () => world.step(),
+    poses: () => world.readPoses(bodies),
+    awake: () => world.awakeBodies().length,
+    snapshotBytes: () => world.save().length,
+    snapshot: () => world.save(),
+    heapBytes: () => engine.heapBytes,
+    keepHistory() {
+      if (hasPlayers) return;
+      const snapshot = world.save();
+      world.dispose();
+      world = engine.createWorld({ history: CHECK_HISTORY });
+      world.load(snapshot);
+    },
+    rollback(inputs) {
+      world.rewind(world.tick - inputs.length);
+      for (const impulses of inputs) {
+        for (const [body, x, y, z] of impulses) applyImpulse(body, x, y, z);
+        world.step();
+      }
+    },
+    dispose: () => world.dispose(),
+  };
+}
+
+async function describe() {
+  const world = (await Engine.load(compiled)).createWorld();
+  const history = `${HISTORY.ticks} ticks of history in scenes with players`;
+  return `retick (SIMD, ${world.lanes} lanes); defaults: ${world.settings.substeps} substeps; ${history}`;
+}
+
+/** @type {import("../adapter.mjs").Adapter} */
+export default {
+  settings: await describe(),
+  wasm,
+  unsupported: (scene) => (scene.joints.length > 0 ? "no joints" : undefined),
+  create,
+};
