@@ -6,7 +6,6 @@
 // struct with its `_init` function before you set its fields.
 #pragma once
 
-// NOLINTBEGIN(modernize-*): this is C.
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -31,4 +30,3 @@ const char* retick_last_error(void);
 #ifdef __cplusplus
 }
 #endif
-// NOLINTEND(modernize-*)
