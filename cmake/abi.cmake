@@ -4,6 +4,9 @@ find_program(RETICK_NODE node REQUIRED)
 file(GLOB RETICK_ABI_GENERATOR_SOURCES ${PROJECT_SOURCE_DIR}/tools/abi/*.mjs)
 set(RETICK_ABI_GENERATOR ${RETICK_NODE} ${PROJECT_SOURCE_DIR}/tools/abi/generate.mjs)
 
+# The bindings of every module, which is all that the npm package needs to compile.
+add_custom_target(retick_bindings)
+
 # retick_add_abi(TARGET DECLARATION NAME.abi.mjs [PARTS FILE...] [SOURCES FILE...] [LIBS TARGET...])
 # A static library of the declaration's C functions, whose header is "retick/NAME.h". LIBS holds the
 # libraries that they call and the ABI targets of the declarations that it imports, and PARTS
@@ -76,6 +79,7 @@ function(retick_add_wasm_module target)
 
   add_executable(${target} ${PROJECT_SOURCE_DIR}/sim/match/abi/host.cpp ${exports} ${arg_SOURCES})
   add_dependencies(${target} ${target}_bindings)
+  add_dependencies(retick_bindings ${target}_bindings)
   target_link_libraries(${target} PRIVATE ${arg_ABIS} ${arg_LIBS})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME} SUFFIX .wasm
                                              LINK_DEPENDS ${exports})
