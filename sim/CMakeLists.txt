@@ -1,10 +1,31 @@
 # The simulation: no I/O, no clock, no globals.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # The C ABI is a library of its own, so that only the modules that export it carry it.
-list(FILTER sources EXCLUDE REGEX "/match/abi/")
+list(FILTER sources EXCLUDE REGEX "/match/abi/|/kernel/width/")
 
 add_library(retick_sim STATIC ${sources})
 target_include_directories(retick_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_options(retick_sim PUBLIC ${RETICK_ARITHMETIC_FLAGS})
 target_link_libraries(retick_sim PUBLIC retick_xxhash)
 retick_no_exceptions(retick_sim)
+
+# The solver's kernel, once for each width. A download has no use for widths that wasm lacks.
+set(width ${CMAKE_CURRENT_SOURCE_DIR}/dynamics/kernel/width)
+target_sources(retick_sim PRIVATE ${width}/scalar.cpp ${width}/lanes4.cpp)
+set(wide_kernels)
+if(NOT EMSCRIPTEN)
+  list(APPEND wide_kernels ${width}/lanes8.cpp ${width}/lanes16.cpp)
+  target_compile_definitions(retick_sim PRIVATE RETICK_WIDE_KERNELS)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+    list(APPEND wide_kernels ${width}/avx2.cpp ${width}/avx512.cpp)
+    target_compile_definitions(retick_sim PRIVATE RETICK_AVX_KERNELS)
+    # Optimised in every build: a helper that was not inlined could become the program's only copy.
+    set_property(SOURCE ${width}/avx2.cpp PROPERTY COMPILE_OPTIONS -O2 -mavx2)
+    set_property(SOURCE ${width}/avx512.cpp PROPERTY COMPILE_OPTIONS -O2 -mavx512f -mavx512dq)
+  endif()
+endif()
+target_sources(retick_sim PRIVATE ${wide_kernels})
+if(RETICK_SANITIZE)
+  # Instrumented, these take minutes to compile. They are the same source as the two narrow ones.
+  set_property(SOURCE ${wide_kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -g0)
+endif()

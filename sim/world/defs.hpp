@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/dynamics/body_type.hpp"
 #include "sim/geometry/shapes.hpp"
 #include "sim/math/vec.hpp"
 #include "sim/state/id.hpp"
@@ -63,13 +64,6 @@ struct WorldDef {
   /// 1, 4, 8 or 16; 0 picks the widest that the CPU has. A width that the CPU lacks runs on
   /// portable vectors.
   std::uint32_t lanes = 0;
-};
-
-/// The numbers are stored in snapshots and are part of the C ABI.
-enum class BodyType : std::uint8_t {
-  Static = 0,
-  Kinematic = 1,  ///< Moves at the velocity it is given, and nothing pushes it.
-  Dynamic = 2,
 };
 
 struct Material {
@@ -174,7 +168,7 @@ class StageObserver {
 
 /// The first place where two snapshots differ.
 struct Difference {
-  std::string record;  ///< The record's type, such as "motion" or a component's name.
+  std::string record;  ///< The record's type, such as "$motion" or a component's name.
   std::string key;
   std::string field;  ///< Empty when only one snapshot has the record.
   std::string left, right;

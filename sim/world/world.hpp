@@ -138,8 +138,8 @@ class World {
   bool redo();
   /// The earliest tick that rewind accepts.
   [[nodiscard]] Tick oldest_tick() const;
-  /// The tick before the first culled step, or tick() if there was none. Rewind to it and step with
-  /// no focus to get the true state.
+  /// The tick before the first step that a focus made skip a body, or tick() if there was none.
+  /// Rewind to it and step with no focus to get the true state.
   [[nodiscard]] Tick exact_tick() const;
   /// Promises that rewind(tick) will work until the next call, even past the history's limits, and
   /// lets earlier ticks go. The caller keeps to the limits by stopping at history_full().
@@ -148,6 +148,8 @@ class World {
   [[nodiscard]] std::size_t history_bytes() const;
   /// Makes the present state, with any writes since the last step, the oldest tick.
   void forget_history();
+  /// Forgets history, and keeps it within new limits from now on.
+  void set_history(const HistoryLimits& limits);
 
   // ---- Measuring. None of this is state.
 

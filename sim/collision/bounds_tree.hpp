@@ -1,0 +1,79 @@
+// A bounding volume hierarchy that is kept up as its leaves move. It is a cache: it only proposes,
+// so its shape never changes a result.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/collision/bounds.hpp"
+
+namespace retick::detail {
+
+/// Greedy surface-area insertion with rotations on the way back up: Catto, "Dynamic Bounding Volume
+/// Hierarchies" (GDC 2019), and Kensler, "Tree Rotations for Improving Bounding Volume Hierarchies"
+/// (2008).
+class BoundsTree {
+ public:
+  using Index = std::uint32_t;
+  static constexpr Index kNone = ~Index{0};
+
+  /// Returns the leaf.
+  Index insert(const Bounds& bounds, std::uint32_t item);
+  void remove(Index leaf);
+  /// The leaf keeps its index.
+  void move(Index leaf, const Bounds& bounds);
+
+  /// Calls `visit(item)` for each leaf whose box, and every box above it, passes `enter(bounds)`.
+  /// `visit` must not use this tree.
+  template <class Enter, class Visit>
+  void search(Enter enter, Visit visit) const {
+    if (root_ == kNone || !enter(nodes_[root_].bounds)) {
+      return;
+    }
+    const Node* nodes = nodes_.data();
+    Index* stack = stack_.data();
+    std::uint32_t count = 0;
+    stack[count++] = root_;
+    while (count > 0) {
+      const Node& node = nodes[stack[--count]];
+      if (node.leaf()) {
+        visit(node.children[1]);
+        continue;
+      }
+      for (const Index child : node.children) {
+        stack[count] = child;
+        count += enter(nodes[child].bounds) ? 1 : 0;
+      }
+    }
+  }
+
+  template <class Visit>
+  void overlapping(const Bounds& bounds, Visit visit) const {
+    search([bounds](const Bounds& other) { return overlap(bounds, other); }, visit);
+  }
+
+ private:
+  struct Node {
+    Bounds bounds;
+    std::array<Index, 2> children;  ///< A leaf has kNone and its item.
+
+    [[nodiscard]] bool leaf() const { return children[0] == kNone; }
+  };
+
+  Index allocate();
+  void attach(Index leaf);
+  void detach(Index leaf);
+  [[nodiscard]] Index find_sibling(const Bounds& bounds) const;
+  void replace_child(Index parent, Index old_child, Index new_child);
+  void refit_from(Index index);
+  void rotate(Index index);
+
+  std::vector<Node> nodes_;
+  std::vector<Index> parents_;        ///< For a free node, the next free one.
+  mutable std::vector<Index> stack_;  ///< As long as nodes_, so that no tree can overflow it.
+  Index root_ = kNone;
+  Index free_ = kNone;
+};
+
+}  // namespace retick::detail

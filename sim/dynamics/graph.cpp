@@ -1,0 +1,262 @@
+#include "sim/dynamics/graph.hpp"
+
+#include <utility>
+
+#include "sim/base/sort.hpp"
+
+namespace retick::detail {
+namespace {
+
+template <class Node>
+void fit(std::vector<Node>& nodes, const Rows& rows) {
+  if (nodes.size() < rows.capacity()) {
+    nodes.reserve(rows.capacity());
+    nodes.resize(rows.capacity());
+  }
+}
+
+float girth(const Bounds& bounds) {
+  const Vec3 side = bounds.high - bounds.low;
+  return side.x + side.y + side.z;
+}
+
+}  // namespace
+
+Slot Graph::body_row(BodyId id) {
+  const Slot slot = tables_.body_rows.find_or_add({id.value});
+  fit(bodies_, tables_.body_rows);
+  awake_.reserve(2 * bodies_.size());
+  return slot;
+}
+
+Slot Graph::shape_row(ShapeId id) {
+  Rows& rows = tables_.shape_rows;
+  if (const Slot slot = rows.find({shape_key(id)}); slot != kNoSlot) {
+    return slot;
+  }
+  const Slot body = body_row(id.body);
+  const Slot slot = rows.add({shape_key(id)});
+  fit(shapes_, rows);
+  moved_.reserve(shapes_.size());
+  tables_.body_rows.hold(body);
+  shapes_[slot] = {.body = body, .next = std::exchange(bodies_[body].first_shape, slot)};
+  return slot;
+}
+
+Slot Graph::pair_row(Slot shape_a, Slot shape_b) {
+  std::array<Slot, 2> shapes{shape_a, shape_b};
+  Key key{tables_.shape_rows.key(shape_a)[0], tables_.shape_rows.key(shape_b)[0]};
+  if (key[1] < key[0]) {
+    std::swap(key[0], key[1]);
+    std::swap(shapes[0], shapes[1]);
+  }
+  Rows& rows = tables_.contact_rows;
+  if (const Slot slot = rows.find(key); slot != kNoSlot) {
+    return slot;
+  }
+  const Slot slot = rows.add(key);
+  fit(pairs_, rows);
+  Pair& pair = pairs_[slot];
+  pair = {.shapes = shapes, .previous = {kNoLink, kNoLink}};
+  for (std::uint32_t side = 0; side < 2; ++side) {
+    tables_.shape_rows.hold(shapes[side]);
+    pair.bodies[side] = shapes_[shapes[side]].body;
+    const PairLink next = std::exchange(bodies_[pair.bodies[side]].first_pair, 2 * slot + side);
+    pair.next[side] = next;
+    if (next != kNoLink) {
+      pairs_[next / 2].previous[next % 2] = 2 * slot + side;
+    }
+  }
+  return slot;
+}
+
+void Graph::unlink(Slot slot) {
+  const Pair& pair = pairs_[slot];
+  for (std::size_t side = 0; side < 2; ++side) {
+    const PairLink next = pair.next[side];
+    const PairLink previous = pair.previous[side];
+    (previous == kNoLink ? bodies_[pair.bodies[side]].first_pair
+                         : pairs_[previous / 2].next[previous % 2]) = next;
+    if (next != kNoLink) {
+      pairs_[next / 2].previous[next % 2] = previous;
+    }
+    tables_.shape_rows.let_go(pair.shapes[side]);
+  }
+}
+
+void Graph::collect(Tick oldest) {
+  tables_.contact_rows.collect(oldest, [&](Slot pair) { unlink(pair); });
+  tables_.shape_rows.collect(oldest, [&](Slot shape) {
+    const ShapeNode& node = shapes_[shape];
+    Slot* link = &bodies_[node.body].first_shape;
+    while (*link != shape) {
+      link = &shapes_[*link].next;
+    }
+    *link = node.next;
+    tables_.body_rows.let_go(node.body);
+  });
+  tables_.body_rows.collect(oldest, [](Slot) {});
+}
+
+void Graph::withdraw(Slot pair) {
+  if (std::exchange(pairs_[pair].proposed, false)) {
+    tables_.contact_rows.let_go(pair);
+  }
+}
+
+std::span<const Slot> Graph::awake_bodies() {
+  std::erase_if(awake_, [&](Slot body) {
+    bodies_[body].listed = tables_.motions.has(body) && tables_.motions[body].awake != 0;
+    return !bodies_[body].listed;
+  });
+  sort_nearly_sorted(awake_, [&](Slot body) { return tables_.body_id(body).value; });
+  return awake_;
+}
+
+Transform Graph::local_frame(Slot slot) const {
+  const Shape& shape = tables_.shapes[slot];
+  return {shape.position - tables_.bodies[shapes_[slot].body].centre, shape.rotation};
+}
+
+Pose Graph::pose(Slot shape) const {
+  const Motion& motion = tables_.motions[shapes_[shape].body];
+  if (shapes_[shape].centred) {
+    return {motion.position, motion.rotation};
+  }
+  const Transform local = local_frame(shape);
+  return {motion.position + to_position(rotate(motion.rotation, local.position)),
+          motion.rotation * local.rotation};
+}
+
+Bounds Graph::tight_bounds(Slot shape, const Motion& motion) const {
+  constexpr float kHalf = kContactMargin / 2;
+  const Pose at = shapes_[shape].centred ? Pose{motion.position, motion.rotation} : pose(shape);
+  return bounds_around(at.position, half_bounds(tables_.shapes[shape].collider(), at.rotation) +
+                                        Vec3{kHalf, kHalf, kHalf});
+}
+
+Bounds Graph::loose_bounds(const ShapeNode& node, const Vec3& velocity) const {
+  if (node.type == BodyType::Static) {
+    return node.tight;
+  }
+  const float margin = min(0.2F * node.radius, 0.15F);
+  const Vec3 pad{margin, margin, margin};
+  const Vec3 ahead = velocity * slack_.ahead;
+  const Vec3 behind = velocity * -slack_.behind;
+  return {node.tight.low + (min(ahead, behind) - pad),
+          node.tight.high + (max(ahead, behind) + pad)};
+}
+
+void Graph::update() {
+  tables_.bodies.take_changes(
+      [&](Slot body) { for_each_shape(body, [&](Slot shape) { reshape(shape); }); });
+  tables_.shapes.take_changes([&](Slot shape) { reshape(shape); });
+  for (const Slot shape : forgotten_) {
+    reshape(shape);
+  }
+  forgotten_.clear();
+  tables_.motions.take_changes([&](Slot body) {
+    if (!tables_.motions.has(body)) {
+      return;
+    }
+    const Motion& motion = tables_.motions[body];
+    BodyNode& node = bodies_[body];
+    if (motion.awake != 0 && !node.listed) {
+      node.listed = true;
+      awake_.push_back(body);
+    }
+    for (Slot shape = node.first_shape; shape != kNoSlot; shape = shapes_[shape].next) {
+      if (shapes_[shape].leaf != BoundsTree::kNone) {
+        follow(shape, motion);
+      }
+    }
+  });
+  for (const Slot shape : moved_) {
+    find_pairs(shape);
+  }
+  moved_.clear();
+}
+
+void Graph::forget(Slot shape) {
+  remove_leaf(shape);
+  forgotten_.push_back(shape);
+}
+
+void Graph::remove_leaf(Slot shape) {
+  ShapeNode& node = shapes_[shape];
+  if (node.leaf == BoundsTree::kNone) {
+    return;
+  }
+  tree_of(node).remove(std::exchange(node.leaf, BoundsTree::kNone));
+  for_each_pair(node.body, [&](Slot pair, std::uint32_t side) {
+    if (pairs_[pair].shapes[side] == shape) {
+      pairs_[pair].hint = {};
+      withdraw(pair);
+    }
+  });
+  tables_.shape_rows.let_go(shape);
+}
+
+/// The shape's own record changed, or its body's.
+void Graph::reshape(Slot shape) {
+  ShapeNode& node = shapes_[shape];
+  if (!tables_.shapes.has(shape)) {
+    remove_leaf(shape);
+    return;
+  }
+  const BodyType type = tables_.bodies[node.body].type;
+  if (type != node.type) {
+    remove_leaf(shape);
+    node.type = type;
+  }
+  const Transform local = local_frame(shape);
+  node.centred = local.position == Vec3{} && local.rotation == Quat{};
+  node.radius = bounding_radius(tables_.shapes[shape].collider());
+  const Motion& motion = tables_.motions[node.body];
+  if (node.leaf != BoundsTree::kNone) {
+    follow(shape, motion);
+    return;
+  }
+  node.tight = tight_bounds(shape, motion);
+  node.loose = loose_bounds(node, motion.velocity);
+  node.leaf = tree_of(node).insert(node.loose, shape);
+  tables_.shape_rows.hold(shape);
+  moved_.push_back(shape);
+}
+
+void Graph::follow(Slot shape, const Motion& motion) {
+  ShapeNode& node = shapes_[shape];
+  node.tight = tight_bounds(shape, motion);
+  const bool inside = contains(node.loose, node.tight);
+  if (inside && slack_.grow) {
+    return;
+  }
+  const Bounds wanted = loose_bounds(node, motion.velocity);
+  // A box left over from a fast flight would propose pairs for as long as the body rests.
+  if (inside && girth(node.loose) <= 1.3F * girth(wanted)) {
+    return;
+  }
+  const Bounds both = merged(node.loose, wanted);
+  node.loose = slack_.grow && girth(both) <= 2 * girth(wanted) ? both : wanted;
+  tree_of(node).move(node.leaf, node.loose);
+  moved_.push_back(shape);
+}
+
+void Graph::find_pairs(Slot shape) {
+  const ShapeNode& node = shapes_[shape];
+  const bool dynamic = node.type == BodyType::Dynamic;
+  const auto propose = [&](Slot other) {
+    if (shapes_[other].body != node.body && (dynamic || shapes_[other].type == BodyType::Dynamic)) {
+      const Slot pair = pair_row(shape, other);
+      if (!std::exchange(pairs_[pair].proposed, true)) {
+        tables_.contact_rows.hold(pair);
+      }
+    }
+  };
+  moving_tree().overlapping(node.loose, propose);
+  if (dynamic) {
+    static_tree().overlapping(node.loose, propose);
+  }
+}
+
+}  // namespace retick::detail

@@ -1,0 +1,140 @@
+// Graph: which shapes each body has, where they are, and which pairs of them may touch. All of it
+// is a cache that follows the records, so it does not care whether a step, the rules or the journal
+// changed them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/collision/bounds_tree.hpp"
+#include "sim/dynamics/tables.hpp"
+
+namespace retick::detail {
+
+/// Shapes that are closer than this touch.
+inline constexpr float kContactMargin = 0.02F;
+
+/// One end of a pair: twice its slot, plus the side.
+using PairLink = std::uint32_t;
+inline constexpr PairLink kNoLink = ~PairLink{0};
+
+/// There is one for each row of the contact tables, whether or not the row has records now. Side 0
+/// has the lower shape.
+struct Pair {
+  std::array<Slot, 2> bodies;
+  std::array<PairLink, 2> next;  ///< In each body's list.
+  std::array<Slot, 2> shapes;
+  std::array<PairLink, 2> previous;
+  SeparationHint hint;
+  bool proposed = false;  ///< True at least while the two loose boxes overlap.
+};
+
+struct ShapeNode {
+  /// A function of the records. Shapes whose boxes are apart do not start to touch.
+  Bounds tight;
+  /// Holds `tight`, with room to move. This is the box in the tree.
+  Bounds loose;
+  Slot body = kNoSlot;
+  Slot next = kNoSlot;  ///< In the body's list.
+  BoundsTree::Index leaf = BoundsTree::kNone;
+  float radius = 0;
+  BodyType type = BodyType::Static;
+  bool centred = false;  ///< The shape's frame is the body's, at its centre of mass.
+};
+
+/// How loose boxes are made. Any choice gives the same results.
+struct Slack {
+  float ahead = 0;    ///< Seconds of travel to leave room for,
+  float behind = 0;   ///< and to keep for a rewind.
+  bool grow = false;  ///< Keep the old box too, because the shape will be back there soon.
+};
+
+struct Pose {
+  Position position;
+  Quat rotation;
+};
+
+class Graph {
+ public:
+  explicit Graph(Tables& tables) : tables_(tables) {}
+
+  // Rows of these three kinds are made here, so that each has its node.
+  Slot body_row(BodyId id);
+  Slot shape_row(ShapeId id);
+  Slot pair_row(Slot shape_a, Slot shape_b);
+
+  /// Catches up with the records. The searches and the lists of pairs need it first.
+  void update();
+  void set_slack(const Slack& slack) { slack_ = slack; }
+  /// Frees the rows that neither the records, the caches nor the history from `oldest` on need.
+  void collect(Tick oldest);
+  /// Takes a shape out of the broad phase; the next update() puts it back afresh.
+  void forget(Slot shape);
+  /// Drops a proposal whose loose boxes have parted.
+  void withdraw(Slot pair);
+
+  [[nodiscard]] const ShapeNode& shape(Slot slot) const { return shapes_[slot]; }
+  [[nodiscard]] const Pair& pair(Slot slot) const { return pairs_[slot]; }
+  SeparationHint& hint(Slot pair) { return pairs_[pair].hint; }
+
+  /// In id order.
+  std::span<const Slot> awake_bodies();
+
+  /// The shape's frame in that of its body's centre of mass.
+  [[nodiscard]] Transform local_frame(Slot shape) const;
+  [[nodiscard]] Pose pose(Slot shape) const;
+
+  /// Visits the shapes that the body has now.
+  template <class Visit>
+  void for_each_shape(Slot body, Visit visit) const {
+    for (Slot slot = bodies_[body].first_shape; slot != kNoSlot; slot = shapes_[slot].next) {
+      if (tables_.shapes.has(slot)) {
+        visit(slot);
+      }
+    }
+  }
+
+  /// Calls `visit(pair slot, the body's side)`.
+  template <class Visit>
+  void for_each_pair(Slot body, Visit visit) const {
+    for (PairLink link = bodies_[body].first_pair; link != kNoLink;
+         link = pairs_[link / 2].next[link % 2]) {
+      visit(link / 2, link % 2);
+    }
+  }
+
+  [[nodiscard]] const BoundsTree& static_tree() const { return trees_[0]; }
+  [[nodiscard]] const BoundsTree& moving_tree() const { return trees_[1]; }
+
+ private:
+  struct BodyNode {
+    Slot first_shape = kNoSlot;
+    PairLink first_pair = kNoLink;
+    bool listed = false;  ///< In awake_.
+  };
+
+  BoundsTree& tree_of(const ShapeNode& node) {
+    return trees_[node.type == BodyType::Static ? 0 : 1];
+  }
+  [[nodiscard]] Bounds tight_bounds(Slot shape, const Motion& motion) const;
+  [[nodiscard]] Bounds loose_bounds(const ShapeNode& node, const Vec3& velocity) const;
+  void remove_leaf(Slot shape);
+  void reshape(Slot shape);
+  void follow(Slot shape, const Motion& motion);
+  void find_pairs(Slot shape);
+  void unlink(Slot pair);
+
+  Tables& tables_;
+  std::vector<BodyNode> bodies_;
+  std::vector<ShapeNode> shapes_;
+  std::vector<Pair> pairs_;
+  std::array<BoundsTree, 2> trees_;
+  std::vector<Slot> awake_;
+  std::vector<Slot> forgotten_;
+  std::vector<Slot> moved_;
+  Slack slack_;
+};
+
+}  // namespace retick::detail

@@ -1,0 +1,159 @@
+// One step of a batch, written once for any number of lanes: substeps of a soft solve, a move and a
+// rigid solve. Catto, "Solver2D" (2024), after Macklin et al., "Small Steps in Physics Simulation"
+// (2019).
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include "sim/dynamics/kernel/contact.hpp"
+
+// Each pass is one function with everything inlined: lanes must stay in registers.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define RETICK_PASS [[gnu::flatten, gnu::noinline]]
+#else
+#define RETICK_PASS
+#endif
+
+namespace retick::detail {
+
+template <class F>
+class SoftStep {
+ public:
+  static constexpr Kernel kernel() { return {kWidth, scratch_bytes, solve}; }
+
+ private:
+  static constexpr std::uint32_t kWidth = F::kWidth;
+  static constexpr std::size_t kArrayFloats = BodyFrame<F>::kFloats + 3 * kTwistFloats;
+
+  enum class Pass : std::uint8_t { Prepare, Solve, Relax, Finish };
+
+  SoftStep(const Batch& batch, std::byte* scratch)
+      : batch_(batch),
+        step_(*batch.constants),
+        twist_floats_(std::size_t{batch.body_vectors} * kWidth * kTwistFloats),
+        bodies_(reinterpret_cast<BodyLanes<F>*>(scratch)) {
+    auto* floats = reinterpret_cast<float*>(bodies_ + batch.body_vectors);
+    arrays_ = {.frames = floats + 3 * twist_floats_,
+               .change = floats,
+               .travel = floats + twist_floats_,
+               .previous = floats + 2 * twist_floats_};
+    contacts_ = scratch + batch.body_vectors * kBodyVectorBytes;
+  }
+
+  static constexpr std::size_t kBodyVectorBytes = sizeof(BodyLanes<F>) + kArrayFloats * sizeof(F);
+
+  /// Calls `visit` with a null pointer to the run's type of contact.
+  template <class Visit>
+  static std::size_t with_type(const Run& run, Visit visit) {
+    const auto sided = [&](auto points) {
+      return run.one_sided ? visit(static_cast<ContactLanes<F, points, true>*>(nullptr))
+                           : visit(static_cast<ContactLanes<F, points, false>*>(nullptr));
+    };
+    if (run.points == 1) {
+      return sided(std::integral_constant<std::size_t, 1>{});
+    }
+    return run.points == 2 ? sided(std::integral_constant<std::size_t, 2>{})
+                           : sided(std::integral_constant<std::size_t, 4>{});
+  }
+
+  static std::size_t scratch_bytes(const Batch& batch) {
+    std::size_t bytes = batch.body_vectors * kBodyVectorBytes;
+    for (std::uint32_t i = 0; i < batch.run_count; ++i) {
+      bytes += batch.runs[i].vectors *
+               with_type(batch.runs[i], [](auto* type) { return sizeof(*type); });
+    }
+    return bytes;
+  }
+
+  static void solve(const Batch& batch, std::byte* scratch) { SoftStep(batch, scratch).run(); }
+
+  void run() const {
+    const float h = step_.time_step / static_cast<float>(step_.substeps);
+    prepare_bodies();
+    all_contacts<Pass::Prepare>(0);
+    for (std::uint32_t substep = 1; substep <= step_.substeps; ++substep) {
+      if (substep > 1) {
+        warm_start();
+      }
+      all_contacts<Pass::Solve>(0);
+      move(h);
+      all_contacts<Pass::Relax>(h * static_cast<float>(substep));
+    }
+    all_contacts<Pass::Finish>(0);
+    finish_bodies();
+  }
+
+  RETICK_PASS void prepare_bodies() const {
+    for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
+      bodies_[i].prepare(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_);
+    }
+    std::memset(arrays_.travel, 0, 2 * twist_floats_ * sizeof(float));  // and `previous`
+  }
+
+  RETICK_PASS void finish_bodies() const {
+    for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
+      bodies_[i].finish(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_);
+    }
+  }
+
+  /// Gravity and every contact's accumulated impulse are, together, exactly what the last substep
+  /// did to a body. Doing that again warm-starts the next substep without visiting a contact.
+  RETICK_PASS void warm_start() const {
+    const BodyArrays arrays = arrays_;
+    for (std::size_t i = 0, end = twist_floats_; i < end; i += kWidth) {
+      const F change = F::load(arrays.change + i);
+      (change + (change - F::load(arrays.previous + i))).store(arrays.change + i);
+      change.store(arrays.previous + i);
+    }
+  }
+
+  RETICK_PASS void move(float h) const {
+    const BodyArrays arrays = arrays_;
+    for (std::size_t i = 0, end = twist_floats_; i < end; i += kWidth) {
+      (F::load(arrays.travel + i) + F::load(arrays.change + i) * h).store(arrays.travel + i);
+    }
+  }
+
+  template <Pass kPass>
+  void all_contacts(float elapsed) const {
+    std::byte* at = contacts_;
+    const ContactTask* tasks = batch_.contacts;
+    for (std::uint32_t i = 0; i < batch_.run_count; ++i) {
+      const Run& run = batch_.runs[i];
+      at += run.vectors * with_type(run, [&](auto* type) {
+              pass<kPass>(reinterpret_cast<decltype(type)>(at), run.vectors, tasks, elapsed);
+              return sizeof(*type);
+            });
+      tasks += std::size_t{run.vectors} * kWidth;
+    }
+  }
+
+  template <Pass kPass, class Contacts>
+  RETICK_PASS void pass(Contacts* contacts, std::uint32_t count, const ContactTask* tasks,
+                        float elapsed) const {
+    // Copies, which the compiler can see that no store changes.
+    const BodyArrays arrays = arrays_;
+    const StepConstants step = step_;
+    for (Contacts* end = contacts + count; contacts != end; ++contacts, tasks += kWidth) {
+      if constexpr (kPass == Pass::Prepare) {
+        contacts->prepare(tasks, arrays, step);
+      } else if constexpr (kPass == Pass::Solve) {
+        contacts->solve(arrays);
+      } else if constexpr (kPass == Pass::Relax) {
+        contacts->relax(arrays, step, elapsed);
+      } else {
+        contacts->finish(tasks, arrays, step);
+      }
+    }
+  }
+
+  const Batch& batch_;
+  const StepConstants& step_;
+  std::size_t twist_floats_;
+  BodyLanes<F>* bodies_;
+  BodyArrays arrays_{};
+  std::byte* contacts_;
+};
+
+}  // namespace retick::detail

@@ -1,0 +1,70 @@
+// Solver: colours a batch's contacts, packs them into lanes and hands them to a kernel.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/dynamics/islands.hpp"
+#include "sim/dynamics/kernel/batch.hpp"
+
+namespace retick::detail {
+
+/// Holds only scratch memory, so each worker can have its own.
+class Solver {
+ public:
+  /// Returns the number of contacts solved.
+  std::uint32_t solve(Tables& tables, const Flood& flood, std::span<const Islands::Member> members,
+                      const StepConstants& constants, const Kernel& kernel);
+
+ private:
+  // Contacts are solved one colour after another: those between dynamic bodies, their overflow,
+  // then the one-sided ones, so that the ground has the last word, and their overflow.
+  static constexpr std::uint32_t kTwoSidedColours = 20;
+  static constexpr std::uint32_t kOneSidedColours = 4;
+  static constexpr std::uint32_t kFirstOneSided = kTwoSidedColours + 1;
+  static constexpr std::uint32_t kGroups = kFirstOneSided + kOneSidedColours + 1;
+  /// Within a colour, manifolds with room for 4, 2 and 1 points.
+  static constexpr std::uint32_t kSizes = 3;
+
+  struct NodeState {
+    std::uint32_t body;     ///< Its place in the batch.
+    std::uint32_t colours;  ///< A bit for each two-sided colour that it has.
+  };
+  struct Coloured {
+    std::uint32_t edge;
+    std::uint32_t bucket;
+  };
+  struct alignas(kScratchAlignment) Line {
+    std::array<std::byte, kScratchAlignment> bytes;
+  };
+
+  static constexpr bool overflows(std::uint32_t group) {
+    return group == kTwoSidedColours || group == kGroups - 1;
+  }
+
+  void list_bodies(Tables& tables, const Flood& flood, std::span<const Islands::Member> members,
+                   std::uint32_t lanes);
+  void colour(const Flood& flood, std::span<const Islands::Member> members);
+  std::uint32_t plan_runs(std::uint32_t lanes);
+  void add_vectors(std::uint32_t vectors, std::uint32_t size, std::uint32_t group);
+  void list_contacts(Tables& tables, const Flood& flood, std::uint32_t spare_body,
+                     std::uint32_t lanes);
+
+  std::vector<NodeState> nodes_;
+  std::vector<Coloured> coloured_;
+  /// Each bucket's size, and then its next place in contacts_.
+  std::array<std::uint32_t, std::size_t{kGroups} * kSizes> buckets_{};
+  std::array<std::uint32_t, kGroups> group_ends_{};
+  std::vector<BodyTask> bodies_;
+  std::vector<ContactTask> contacts_;
+  std::vector<Run> runs_;
+  std::vector<Line> scratch_;
+  // What lanes with nothing to do work on.
+  Motion spare_motion_;
+  ContactImpulses spare_impulses_;
+};
+
+}  // namespace retick::detail

@@ -1,0 +1,122 @@
+#include "sim/state/table.hpp"
+
+#include <xxhash.h>
+
+#include <array>
+#include <cstring>
+#include <utility>
+
+namespace retick::detail {
+
+Table::Table(std::uint16_t id, std::string name, Layout layout, Bytes defaults, Rows& rows,
+             Recorder& recorder)
+    : rows_(rows),
+      recorder_(recorder),
+      hash_seed_(XXH3_64bits(name.data(), name.size())),
+      stride_(stride_for(layout.size())),
+      id_(id),
+      name_(std::move(name)),
+      layout_(std::move(layout)),
+      defaults_(std::move(defaults)) {
+  rows.attach(*this);
+  grow(rows.capacity());
+}
+
+void Table::grow(std::uint32_t capacity) {
+  // Never empty, so that a component with no fields still has an address.
+  const std::size_t bytes = std::size_t{capacity} * stride_ + 1;
+  values_.reserve(bytes);
+  values_.resize(bytes);
+  marks_.reserve(capacity);
+  marks_.resize(capacity);
+  hashes_.reserve(capacity);
+  hashes_.resize(capacity);
+  changed_.reserve(capacity);
+  unhashed_.reserve(capacity);
+}
+
+void Table::erase(Slot slot) {
+  if (has(slot)) {
+    open(slot, stride_);
+    note(slot, marks_[slot], 0);
+  }
+}
+
+void Table::note_presence(Slot slot, bool present) {
+  if (present) {
+    ++size_;
+    rows_.hold(slot);
+  } else {
+    --size_;
+    rows_.let_go(slot, recorder_.horizon);
+  }
+}
+
+void Table::start_page() {
+  page_ = recorder_.pool.take();
+  page_epoch_ = recorder_.epoch;
+  page_->next = *recorder_.delta;
+  page_->table = id_;
+  page_->entry_bytes = static_cast<std::uint16_t>(stride_ + sizeof(Entry));
+  page_->used = 0;
+  *recorder_.delta = page_;
+}
+
+bool Table::equals(const Entry& entry) const {
+  if (!has(entry.slot) || entry.present == 0) {
+    return has(entry.slot) == (entry.present != 0);
+  }
+  const std::uint8_t* value = at(entry.slot, stride_);
+  for (std::uint32_t i = 0; i < stride_; i += 8) {
+    std::uint64_t ours = 0;
+    std::uint64_t theirs = 0;
+    std::memcpy(&ours, value + i, 8);
+    std::memcpy(&theirs, entry.value() + i, 8);
+    if (ours != theirs) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void Table::exchange(Page& page) {
+  const std::uint32_t stride = stride_;
+  std::uint8_t* values = values_.data();
+  Mark* marks = marks_.data();
+  page.for_each([&](Entry& entry) {
+    const Slot slot = entry.slot;
+    const std::uint32_t present = std::exchange(entry.present, marks[slot].flags & kPresent);
+    swap_record(values + std::size_t{slot} * stride, entry.value(), stride);
+    note(slot, marks[slot], present);
+  });
+}
+
+std::uint64_t Table::hash_of(Slot slot) const {
+  if (!has(slot)) {
+    return 0;
+  }
+  std::array<std::uint8_t, sizeof(Key) + Layout::kMaxBytes> buffer;
+  const std::uint32_t key_bytes = 8 * rows_.key_words();
+  std::memcpy(buffer.data(), rows_.key(slot).data(), sizeof(Key));
+  copy_record(buffer.data() + key_bytes, at(slot, stride_), stride_);
+  return XXH3_64bits_withSeed(buffer.data(), key_bytes + layout_.size(), hash_seed_);
+}
+
+std::uint64_t Table::hash() {
+  for (const Slot slot : unhashed_) {
+    marks_[slot].flags &= ~kUnhashed;
+    hash_ -= hashes_[slot];
+    hashes_[slot] = hash_of(slot);
+    hash_ += hashes_[slot];
+  }
+  unhashed_.clear();
+  return hash_;
+}
+
+std::uint64_t Table::full_hash() const {
+  std::uint64_t sum = 0;
+  for_each([&](Slot slot) { sum += hash_of(slot); });
+  return sum;
+}
+
+}  // namespace retick::detail

@@ -1,0 +1,205 @@
+// Table: the records of one type. Every write passes through it, so it is the one place that feeds
+// the hash, the journal and the caches.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/state/layout.hpp"
+#include "sim/state/page.hpp"
+#include "sim/state/record.hpp"
+#include "sim/state/rows.hpp"
+
+namespace retick::detail {
+
+constexpr std::uint32_t stride_for(std::size_t size) {
+  return static_cast<std::uint32_t>((size + 7) / 8 * 8);
+}
+
+class Table {
+ public:
+  /// `defaults` is a value of the layout.
+  Table(std::uint16_t id, std::string name, Layout layout, Bytes defaults, Rows& rows,
+        Recorder& recorder);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+  virtual ~Table() = default;
+
+  [[nodiscard]] std::uint16_t id() const { return id_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] ByteView defaults() const { return defaults_; }
+  [[nodiscard]] Rows& rows() const { return rows_; }
+  [[nodiscard]] std::uint32_t stride() const { return stride_; }
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+
+  [[nodiscard]] bool has(Slot slot) const { return (marks_[slot].flags & kPresent) != 0; }
+
+  /// The slot of a key that has a record here, or kNoSlot.
+  [[nodiscard]] Slot find(const Key& key) const {
+    const Slot slot = rows_.find(key);
+    return slot != kNoSlot && has(slot) ? slot : kNoSlot;
+  }
+
+  [[nodiscard]] ByteView bytes(Slot slot) const { return {at(slot, stride_), layout_.size()}; }
+
+  /// Makes the record if there is none; the caller then writes all of it.
+  std::span<std::uint8_t> edit_bytes(Slot slot) { return {open(slot, stride_), layout_.size()}; }
+
+  /// Does nothing if there is no record.
+  void erase(Slot slot);
+
+  /// Writes a version from the journal as a new change.
+  void put(const Entry& entry) {
+    if (entry.present != 0) {
+      copy_record(open(entry.slot, stride_), entry.value(), stride_);
+    } else {
+      erase(entry.slot);
+    }
+  }
+
+  [[nodiscard]] bool equals(const Entry& entry) const;
+
+  /// Swaps a page's versions with the table's: this undoes a change, and a second call redoes it.
+  void exchange(Page& page);
+
+  /// Calls `visit` with every slot written since the last call, for the one cache that follows
+  /// this table.
+  template <class Visit>
+  void take_changes(Visit visit) {
+    for (const Slot slot : changed_) {
+      marks_[slot].flags &= ~kChanged;
+      visit(slot);
+    }
+    changed_.clear();
+  }
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (Slot slot = 0; slot < marks_.size(); ++slot) {
+      if (has(slot)) {
+        visit(slot);
+      }
+    }
+  }
+
+  /// The wrapping sum of the records' hashes, brought up to date from those that changed.
+  std::uint64_t hash();
+  [[nodiscard]] std::uint64_t full_hash() const;
+
+ protected:
+  // A caller that knows the stride at compile time gets unrolled copies.
+
+  [[nodiscard]] const std::uint8_t* at(Slot slot, std::uint32_t stride) const {
+    RETICK_ASSERT(has(slot));
+    return values_.data() + std::size_t{slot} * stride;
+  }
+
+  std::uint8_t* open(Slot slot, std::uint32_t stride) {
+    Mark& mark = marks_[slot];
+    std::uint8_t* value = values_.data() + std::size_t{slot} * stride;
+    if (recorder_.delta != nullptr && mark.epoch != recorder_.epoch) {
+      mark.epoch = recorder_.epoch;
+      Entry& entry = next_entry(stride);
+      entry = {slot, mark.flags & kPresent};
+      copy_record(entry.value(), value, stride);
+    }
+    note(slot, mark, kPresent);
+    return value;
+  }
+
+ private:
+  friend class Rows;
+
+  static constexpr std::uint32_t kPresent = 1;
+  static constexpr std::uint32_t kUnhashed = 2;  ///< In unhashed_.
+  static constexpr std::uint32_t kChanged = 4;   ///< In changed_.
+
+  struct Mark {
+    std::uint64_t epoch = 0;  ///< When the journal last saved the record.
+    std::uint32_t flags = 0;
+  };
+
+  Entry& next_entry(std::uint32_t stride) {
+    const std::uint32_t bytes = stride + sizeof(Entry);
+    if (page_epoch_ != recorder_.epoch || page_->used + bytes > Page::kBytes) {
+      start_page();
+    }
+    std::uint8_t* entry = page_->bytes.data() + page_->used;
+    page_->used += bytes;
+    return *reinterpret_cast<Entry*>(entry);
+  }
+
+  void note(Slot slot, Mark& mark, std::uint32_t present) {
+    const std::uint32_t before = mark.flags;
+    mark.flags = present | kUnhashed | kChanged;
+    if ((before & kUnhashed) == 0) {
+      unhashed_.push_back(slot);
+    }
+    if ((before & kChanged) == 0) {
+      changed_.push_back(slot);
+    }
+    if ((before & kPresent) != present) {
+      note_presence(slot, present != 0);
+    }
+  }
+
+  void note_presence(Slot slot, bool present);
+  void start_page();
+  void grow(std::uint32_t capacity);
+  [[nodiscard]] std::uint64_t hash_of(Slot slot) const;
+
+  Rows& rows_;
+  Recorder& recorder_;
+  std::vector<std::uint8_t> values_;
+  std::vector<Mark> marks_;
+  Page* page_ = nullptr;
+  std::uint64_t page_epoch_ = 0;
+  std::vector<Slot> changed_;
+  std::vector<Slot> unhashed_;
+  std::vector<std::uint64_t> hashes_;
+  std::uint64_t hash_ = 0;
+  std::uint64_t hash_seed_;
+  std::uint32_t stride_;
+  std::uint32_t size_ = 0;
+  std::uint16_t id_;
+  std::string name_;
+  Layout layout_;
+  Bytes defaults_;
+};
+
+template <class R>
+class TableOf final : public Table {
+ public:
+  TableOf(std::uint16_t id, Rows& rows, Recorder& recorder)
+      : Table(id, Record<R>::kName, layout_of<R>(), default_bytes(), rows, recorder) {}
+
+  const R& operator[](Slot slot) const { return *reinterpret_cast<const R*>(at(slot, kStride)); }
+
+  /// There must be a record.
+  R& edit(Slot slot) {
+    RETICK_ASSERT(has(slot));
+    return *reinterpret_cast<R*>(open(slot, kStride));
+  }
+
+  /// Adds or replaces.
+  void set(Slot slot, const R& value) {
+    if constexpr (sizeof(R) == kStride) {
+      copy_record(open(slot, kStride), reinterpret_cast<const std::uint8_t*>(&value), kStride);
+    } else {
+      std::memcpy(open(slot, kStride), &value, sizeof(R));
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kStride = stride_for(sizeof(R));
+
+  static Bytes default_bytes() {
+    const R value{};
+    const auto* first = reinterpret_cast<const std::uint8_t*>(&value);
+    return {first, first + sizeof(R)};
+  }
+};
+
+}  // namespace retick::detail

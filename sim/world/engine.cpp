@@ -1,0 +1,175 @@
+#include "sim/world/engine.hpp"
+
+#include <utility>
+
+#include "sim/dynamics/integrate.hpp"
+#include "sim/state/canonical.hpp"
+#include "sim/world/settings.hpp"
+
+namespace retick::detail {
+
+Engine::Engine(WorldDef definition, const Kernel& solver_kernel)
+    : def(std::move(definition)),
+      kernel(&solver_kernel),
+      world_rows(store.add_rows(1)),
+      settings_table(store.add_table<SettingsRecord>(world_rows)),
+      clock(store.add_table<Clock>(world_rows)),
+      spawners(store.add_table<SpawnerRecord>(store.add_rows(1))),
+      tables(store),
+      world_slot(world_rows.add({})),
+      journal(store),
+      graph(tables),
+      flood(tables, graph),
+      rerun(store, journal, tables, graph) {
+  for (const ComponentDef& component : def.components) {
+    components.push_back(&store.add_table(component.name, component.layout, store.add_rows(1)));
+  }
+}
+
+void Engine::start() {
+  settings_table.set(world_slot, to_record(def.settings));
+  clock.set(world_slot, {.seed = def.seed});
+  restart_history();
+}
+
+void Engine::restart_history() {
+  rerun.abandon();
+  journal.restart(tick(), def.history.ticks, def.history.bytes);
+  set_slack();
+}
+
+void Engine::step(const std::optional<Focus>& focus) {
+  graph.update();
+  finished(Stage::BroadPhase);
+
+  flood.clear();
+  const bool local = rerun.compare_after_rules(settings_table);
+  journal.begin(Phase::Solve);
+  if (local) {
+    rerun.seed(flood, focus);
+  } else {
+    seed_awake_bodies(focus);
+  }
+  finished(Stage::Seeds);
+
+  flood.run();
+  finished(Stage::Collide);
+  islands.build(tables, flood);
+  finished(Stage::Islands);
+  solve_islands();
+  move_kinematic_bodies();
+  finished(Stage::Solve);
+  if (local) {
+    stats.copied = rerun.copy_the_rest(flood);
+    finished(Stage::Copy);
+  }
+
+  journal.begin(Phase::CrossIsland);
+  end_tick();
+  finished(Stage::Finish);
+}
+
+void Engine::seed_awake_bodies(const std::optional<Focus>& focus) {
+  // They come in id order, so the islands' bodies will need next to no sorting.
+  for (const Slot body : graph.awake_bodies()) {
+    if (!focus || within(*focus, tables, body)) {
+      flood.seed(body);
+    } else {
+      // Rule 6: the next run of this tick must know what this one left out.
+      journal.open().skipped.push_back(body);
+    }
+  }
+}
+
+void Engine::solve_islands() {
+  const StepConstants constants = step_constants(settings());
+  stats = {.pairs = flood.pair_count(),
+           .manifolds = flood.manifold_count(),
+           .islands = islands.count(),
+           .bodies = static_cast<std::uint32_t>(islands.members().size())};
+  for (std::size_t batch = 0; batch < islands.batch_count(); ++batch) {
+    stats.contacts += solver.solve(tables, flood, islands.batch(batch), constants, *kernel);
+  }
+  if (constants.sleep) {
+    islands.put_resting_to_sleep(tables, flood, constants.sleep_delay);
+  }
+  solved.clear();
+  for (const Islands::Member& member : islands.members()) {
+    solved.push_back(tables.body_id(flood.nodes()[member.node].body));
+  }
+}
+
+/// After the islands, which read where kinematic bodies were when the step began.
+void Engine::move_kinematic_bodies() {
+  const float dt = settings().time_step;
+  for (const Flood::Node& node : flood.nodes()) {
+    if (!node.dynamic && node.awake) {
+      Motion& motion = tables.motions.edit(node.body);
+      motion.position = moved(motion.position, canonical(motion.velocity * dt));
+      Vec3 angle = motion.angular_velocity * dt;
+      cap_length(angle, kMaxTurn);
+      motion.rotation = canonical(normalized(turn_by(angle) * motion.rotation));
+    }
+  }
+}
+
+void Engine::end_tick() {
+  std::vector<Slot>& skipped = journal.open().skipped;
+  std::erase_if(skipped, [&](Slot body) { return flood.reached(body); });
+  if (!skipped.empty() && !first_culled) {
+    first_culled = tick();
+  }
+  ++clock.edit(world_slot).tick;
+  rerun.commit();
+  set_slack();
+  if (journal.earlier() == nullptr) {
+    graph.collect(journal.oldest());
+    spawners.rows().collect(journal.oldest(), [](Slot) {});
+    for (Table* component : components) {
+      component->rows().collect(journal.oldest(), [](Slot) {});
+    }
+  }
+}
+
+void Engine::rewind(Tick to) {
+  rewind_depth = tick() - to;
+  rerun.rewind(to);
+  if (first_culled && to <= *first_culled) {
+    first_culled.reset();
+  }
+  set_slack();
+}
+
+bool Engine::redo() {
+  if (!rerun.redo()) {
+    return false;
+  }
+  stats = {};
+  solved.clear();
+  set_slack();
+  return true;
+}
+
+SpawnerRecord& Engine::edit_spawner(Spawner spawner) {
+  const Slot slot = spawners.rows().find_or_add({static_cast<std::uint64_t>(spawner)});
+  if (!spawners.has(slot)) {
+    spawners.set(slot, {});
+  }
+  return spawners.edit(slot);
+}
+
+void Engine::set_slack() {
+  constexpr float kTicksAhead = 6;
+  const float dt = settings().time_step;
+  graph.set_slack({.ahead = kTicksAhead * dt,
+                   .behind = static_cast<float>(std::min<Tick>(rewind_depth, 16)) * dt,
+                   .grow = journal.earlier() != nullptr});
+}
+
+void Engine::finished(Stage stage) const {
+  if (observer != nullptr) {
+    observer->finished(stage);
+  }
+}
+
+}  // namespace retick::detail

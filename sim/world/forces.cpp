@@ -1,0 +1,183 @@
+// World: moving and pushing bodies.
+#include "sim/world/arguments.hpp"
+#include "sim/world/engine.hpp"
+#include "sim/world/motion.hpp"
+#include "sim/world/wake.hpp"
+#include "sim/world/world.hpp"
+
+namespace retick {
+
+using detail::Body;
+using detail::canonical;
+using detail::Engine;
+using detail::kForceLimit;
+using detail::kNoSlot;
+using detail::Motion;
+using detail::Slot;
+using detail::Tables;
+
+namespace {
+
+/// A push through the centre of mass, or through `point`, and a turn.
+struct Push {
+  Vec3 linear;
+  Vec3 angular;
+  const Position* point = nullptr;
+
+  [[nodiscard]] Position moment(const Motion& motion) const {
+    return point == nullptr ? to_position(angular)
+                            : cross(*point - motion.position, to_position(linear));
+  }
+};
+
+Status kick(Engine& engine, Slot slot, const Push& push) {
+  const Body& body = engine.tables.bodies[slot];
+  Motion& motion = engine.tables.motions.edit(slot);
+  Position spin = to_position(motion.angular_velocity);
+  if (const Position moment = push.moment(motion); moment != Position{}) {
+    const Quat q = motion.rotation * body.principal;
+    const Quaternion<double> axes{q.x, q.y, q.z, q.w};
+    const Position local = unrotate(axes, moment);
+    spin += rotate(axes, Position{local.x / body.inertia.x, local.y / body.inertia.y,
+                                  local.z / body.inertia.z});
+  }
+  detail::set_velocity(motion, engine.settings(),
+                       to_position(motion.velocity) + to_position(push.linear) * (1.0 / body.mass),
+                       spin);
+  return {};
+}
+
+Status add_load(Engine& engine, Slot slot, const Push& push) {
+  Tables& tables = engine.tables;
+  detail::Load sum = tables.loads.has(slot) ? tables.loads[slot] : detail::Load{};
+  sum.force += push.linear;
+  sum.torque += to_vec3(push.moment(tables.motions[slot]));
+  RETICK_TRY(detail::check("the sum of the forces", sum.force, kForceLimit));
+  RETICK_TRY(detail::check("the sum of the torques", sum.torque, kForceLimit));
+  tables.loads.set(slot, {canonical(sum.force), canonical(sum.torque)});
+  return {};
+}
+
+template <auto kApply>
+Status apply(Engine& engine, BodyId body, const char* name, const Push& push) {
+  const Slot slot = engine.find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  RETICK_TRY(detail::check(name, push.linear + push.angular, kForceLimit));
+  if (push.point != nullptr) {
+    RETICK_TRY(detail::check("point", *push.point));
+  }
+  if (engine.tables.bodies[slot].type == BodyType::Dynamic) {
+    RETICK_TRY(kApply(engine, slot, push));
+    detail::wake(engine.tables, slot);
+  }
+  return {};
+}
+
+void put_to_sleep(Engine& engine, Slot body) {
+  Tables& tables = engine.tables;
+  Motion& motion = tables.motions.edit(body);
+  motion = {.position = motion.position, .rotation = motion.rotation};
+  tables.loads.erase(body);
+  // Sleepers' contacts are not looked at again, so none may be left from an older pose.
+  engine.graph.for_each_pair(body, [&](Slot pair, std::uint32_t /*side*/) {
+    if (tables.contacts.has(pair) &&
+        !detail::still_fits(tables, engine.graph.pair(pair), tables.contacts[pair])) {
+      detail::erase_contact(tables, pair);
+    }
+  });
+}
+
+}  // namespace
+
+Status World::set_pose(BodyId body, const Position& position, const Quat& rotation) {
+  const Slot slot = engine_->find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  RETICK_TRY(detail::check("position", position));
+  const Result<Quat> unit = detail::unit_rotation(rotation);
+  RETICK_TRY(unit);
+  Tables& tables = engine_->tables;
+  detail::wake_neighbours(tables, engine_->graph, slot);
+  detail::set_origin(tables.motions.edit(slot), tables.bodies[slot], position, *unit);
+  if (tables.bodies[slot].type == BodyType::Dynamic) {
+    detail::wake(tables, slot);
+  } else {
+    detail::wake_neighbours(tables, engine_->graph, slot);
+  }
+  return {};
+}
+
+Status World::set_velocity(BodyId body, const Vec3& velocity, const Vec3& angular_velocity) {
+  const Slot slot = engine_->find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  RETICK_TRY(detail::check_velocity(velocity, angular_velocity));
+  const BodyType type = engine_->tables.bodies[slot].type;
+  if (type == BodyType::Static) {
+    return Error{
+        ErrorCode::InvalidArgument,
+        "body " + detail::to_string(body) + " is static and has no velocity; make it kinematic"};
+  }
+  Motion& motion = engine_->tables.motions.edit(slot);
+  detail::set_velocity(motion, engine_->settings(), to_position(velocity),
+                       to_position(angular_velocity));
+  motion.awake = type == BodyType::Dynamic || detail::moves(motion) ? 1 : 0;
+  motion.rest_time = 0;
+  return {};
+}
+
+Status World::set_damping(BodyId body, float linear, float angular) {
+  const Slot slot = engine_->find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  RETICK_TRY(detail::check_damping(linear, angular));
+  Body& record = engine_->tables.bodies.edit(slot);
+  record.linear_damping = canonical(linear);
+  record.angular_damping = canonical(angular);
+  detail::wake(engine_->tables, slot);
+  return {};
+}
+
+Status World::set_awake(BodyId body, bool awake) {
+  const Slot slot = engine_->find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  if (awake) {
+    detail::wake(engine_->tables, slot);
+  } else if (engine_->tables.motions[slot].awake != 0) {
+    put_to_sleep(*engine_, slot);
+  }
+  return {};
+}
+
+Status World::apply_impulse(BodyId body, const Vec3& impulse) {
+  return apply<kick>(*engine_, body, "impulse", {.linear = impulse});
+}
+
+Status World::apply_impulse_at(BodyId body, const Vec3& impulse, const Position& point) {
+  return apply<kick>(*engine_, body, "impulse", {.linear = impulse, .point = &point});
+}
+
+Status World::apply_angular_impulse(BodyId body, const Vec3& impulse) {
+  return apply<kick>(*engine_, body, "angular impulse", {.angular = impulse});
+}
+
+Status World::apply_force(BodyId body, const Vec3& force) {
+  return apply<add_load>(*engine_, body, "force", {.linear = force});
+}
+
+Status World::apply_force_at(BodyId body, const Vec3& force, const Position& point) {
+  return apply<add_load>(*engine_, body, "force", {.linear = force, .point = &point});
+}
+
+Status World::apply_torque(BodyId body, const Vec3& torque) {
+  return apply<add_load>(*engine_, body, "torque", {.angular = torque});
+}
+
+}  // namespace retick

@@ -1,0 +1,38 @@
+// Waking bodies from outside a step.
+#pragma once
+
+#include "sim/dynamics/graph.hpp"
+
+namespace retick::detail {
+
+/// Also restarts the body's sleep timer. Leaves a body that is not dynamic as it is.
+inline void wake(Tables& tables, Slot body) {
+  const Motion& motion = tables.motions[body];
+  if (tables.bodies[body].type == BodyType::Dynamic &&
+      (motion.awake == 0 || motion.rest_time != 0)) {
+    Motion& edited = tables.motions.edit(body);
+    edited.awake = 1;
+    edited.rest_time = 0;
+  }
+}
+
+/// Wakes what the body touches, and what its shapes' boxes do: bodies that were made asleep have no
+/// contacts yet.
+inline void wake_neighbours(Tables& tables, Graph& graph, Slot body) {
+  graph.update();
+  graph.for_each_pair(body, [&](Slot pair, std::uint32_t side) {
+    if (tables.contacts.has(pair)) {
+      wake(tables, graph.pair(pair).bodies[1 - side]);
+    }
+  });
+  graph.for_each_shape(body, [&](Slot shape) {
+    const Bounds& bounds = graph.shape(shape).tight;
+    graph.moving_tree().overlapping(bounds, [&](Slot other) {
+      if (graph.shape(other).body != body && overlap(bounds, graph.shape(other).tight)) {
+        wake(tables, graph.shape(other).body);
+      }
+    });
+  });
+}
+
+}  // namespace retick::detail
