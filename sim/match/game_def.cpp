@@ -1,12 +1,12 @@
 // Checks a game's definition, hashes it, and turns it into a world's.
 #include "sim/match/game_def.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <bit>
 #include <string>
 #include <string_view>
+
+#include "sim/base/xxh3.hpp"
 
 namespace retick {
 namespace {

@@ -1,10 +1,10 @@
 #include "sim/state/snapshot.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
+
+#include "sim/base/xxh3.hpp"
 
 namespace retick::detail {
 namespace {

@@ -1,10 +1,10 @@
 #include "sim/state/table.hpp"
 
-#include <xxhash.h>
-
 #include <array>
 #include <cstring>
 #include <utility>
+
+#include "sim/base/xxh3.hpp"
 
 namespace retick::detail {
 

@@ -1,9 +1,8 @@
 #include "sim/world/internals.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 
+#include "sim/base/xxh3.hpp"
 #include "sim/dynamics/kernel/kernels.hpp"
 #include "sim/world/engine.hpp"
 

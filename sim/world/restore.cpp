@@ -1,11 +1,10 @@
 // Building an engine from a snapshot's tables, and refusing any that no world could have reached.
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cstring>
 #include <limits>
 #include <numeric>
 
+#include "sim/base/xxh3.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/motion.hpp"

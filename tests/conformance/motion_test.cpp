@@ -147,8 +147,7 @@ TEST(Spin, IsAboutTheCentreOfMass) {
   EXPECT_LT(length(state(world, id).position - Position{2, 0, 0}), 1e-3);
 }
 
-// The implicit gyroscopic term loses a little on purpose, so that it can never gain.
-TEST(Tumbling, KeepsAngularMomentumAndGainsNoEnergy) {
+TEST(Tumbling, KeepsAngularMomentumAndEnergyForAMinute) {
   World world = make_space();
   const BodyId id = add(world, {.angular_velocity = {1, 2, 1.5F}, .shape = kBrick});
   const auto energy = [&] {
@@ -156,10 +155,10 @@ TEST(Tumbling, KeepsAngularMomentumAndGainsNoEnergy) {
   };
   const Position start = spin_momentum(world, id);
   const double start_energy = energy();
-  for (int tick = 0; tick < 300; ++tick) {
+  for (int tick = 0; tick < 3600; ++tick) {
     world.step();
-    ASSERT_LT(length(spin_momentum(world, id) - start), 0.03 * length(start)) << "tick " << tick;
-    ASSERT_LT(energy(), start_energy * (1 + 1e-5)) << "tick " << tick;
+    ASSERT_LT(length(spin_momentum(world, id) - start), 0.005 * length(start)) << "tick " << tick;
+    ASSERT_NEAR(energy(), start_energy, 0.001 * start_energy) << "tick " << tick;
   }
 }
 

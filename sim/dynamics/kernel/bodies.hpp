@@ -131,7 +131,7 @@ class BodyLanes {
     const F one = 1.0F;
     const Vector3<F> inertia{masses.xyz.y, masses.xyz.z, masses.w};
     const Vector3<F> root{sqrt(inertia.x), sqrt(inertia.y), sqrt(inertia.z)};
-    const Vector3<F> damped = spin * (one / (one + dt * extras.xyz.y));
+    const Vector3<F> damped = spin * decay(dt * extras.xyz.y);
     const Vector3<F> kick = axes * gyroscopic_change(inertia, transposed_times(axes, damped), dt);
     half_kick_ = kick * F(0.5F);
     frame_ = {{axes.x * (one / root.x), axes.y * (one / root.y), axes.z * (one / root.z)},
@@ -149,9 +149,10 @@ class BodyLanes {
     const F h = step.time_step / static_cast<float>(step.substeps);
     const F most = 2 * step.max_speed;
     const Vector3<F> most_spin = root * F(2 * step.max_angular_speed);
-    scatter_twist<F>({limited(pull * (h / (one + dt * drag)), {most, most, most}),
-                      limited(transposed_times(frame_.root, load.angular) * h, most_spin)},
-                     [&](std::size_t i) { return arrays.change + (first + i) * kTwistFloats; });
+    scatter_twist<F>(
+        {limited(pull * (h * (one + dt * drag * 0.5F) * decay(dt * drag)), {most, most, most}),
+         limited(transposed_times(frame_.root, load.angular) * h, most_spin)},
+        [&](std::size_t i) { return arrays.change + (first + i) * kTwistFloats; });
   }
 
   void finish(const BodyTask* tasks, std::size_t first, const BodyArrays& arrays,
@@ -200,6 +201,9 @@ class BodyLanes {
   }
 
  private:
+  /// exp(-x) to second order, and falling towards 0 however large x is.
+  static F decay(const F& x) { return F(1.0F) / (F(1.0F) + x + x * x * 0.5F); }
+
   static Vector3<F> limited(const Vector3<F>& v, const Vector3<F>& limit) {
     return min(max(v, -limit), limit);
   }
