@@ -28,7 +28,7 @@ async function create(scene) {
   // An instance's memory never shrinks, so each scene gets its own.
   const engine = await Engine.load(compiled);
   const hasPlayers = scene.impulses.length > 0 || scene.rollbackFrames > 0;
-  let world = engine.createWorld({
+  const world = engine.createWorld({
     settings: { gravity: scene.gravity, timeStep: scene.dt, sleep: scene.sleep },
     history: hasPlayers ? HISTORY : undefined,
   });
@@ -52,11 +52,7 @@ async function create(scene) {
     snapshot: () => world.save(),
     heapBytes: () => engine.heapBytes,
     keepHistory() {
-      if (hasPlayers) return;
-      const snapshot = world.save();
-      world.dispose();
-      world = engine.createWorld({ history: CHECK_HISTORY });
-      world.load(snapshot);
+      if (!hasPlayers) world.setHistory(CHECK_HISTORY);
     },
     rollback(inputs) {
       world.rewind(world.tick - inputs.length);

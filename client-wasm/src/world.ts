@@ -250,7 +250,7 @@ export class World {
     return abi.worldOldestTick(this.#rt, this.#self);
   }
 
-  /** The tick before the first step that had a focus, or `tick` if none had. */
+  /** The tick before the first step that a focus made skip a body, or `tick` if none did. */
   get exactTick(): number {
     return abi.worldExactTick(this.#rt, this.#self);
   }
@@ -271,6 +271,11 @@ export class World {
   /** Makes the present state, with any writes since the last step, the oldest tick. */
   forgetHistory(): void {
     abi.worldForgetHistory(this.#rt, this.#self);
+  }
+
+  /** Forgets history, and keeps it within new limits from now on. */
+  setHistory(limits: abi.HistoryLimits): void {
+    abi.worldSetHistory(this.#rt, this.#self, limits);
   }
 
   // ---- Measuring. None of this is state.

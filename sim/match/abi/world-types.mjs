@@ -165,7 +165,7 @@ export const Stage = t.enumeration("Stage", {
 export const Difference = t.output(
   "Difference",
   {
-    record: field(t.string, "The record's type, such as motion, or a component's name."),
+    record: field(t.string, "The record's type, such as $motion, or a component's name."),
     key: t.string,
     field: field(t.string, "Empty when only one snapshot has the record."),
     left: t.string,

@@ -71,6 +71,7 @@ const world = t.methods(World, {
   history_full: { returns: t.bool },
   history_bytes: { returns: t.u53 },
   forget_history: {},
+  set_history: { params: { limits: w.HistoryLimits } },
 
   lanes: { returns: t.u32 },
   stats: { returns: w.StepStats },
