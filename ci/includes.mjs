@@ -33,8 +33,8 @@ const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(`${layer}/
 
 /** @type {(file: string, header: string) => string | undefined} */
 function projectProblem(file, header) {
-  // A generated ABI header, which its own CMake target has to provide.
-  if (header.startsWith("retick/")) return undefined;
+  // An ABI's or a schema's generated header, which only its own CMake target provides.
+  if (header.startsWith("retick/") || header.endsWith("_generated.h")) return undefined;
   const layer = layerOf(header);
   if (layer < 0 || header.includes("..")) return "is not written from the root, or is in no layer";
   if (layer > layerOf(file)) return `is in ${LAYERS[layer]}, below ${LAYERS[layerOf(file)]}`;
