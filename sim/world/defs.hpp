@@ -7,11 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "sim/dynamics/body_type.hpp"
 #include "sim/geometry/shapes.hpp"
 #include "sim/math/vec.hpp"
 #include "sim/state/id.hpp"
 #include "sim/state/layout.hpp"
+#include "sim/world/body_defs.hpp"
+#include "sim/world/event_defs.hpp"
 
 namespace retick {
 
@@ -32,6 +33,7 @@ struct Settings {
   float bounce_speed = 1;    ///< Slower impacts do not bounce.
   float max_speed = 500;
   float max_angular_speed = 100;
+  float hit_speed = 1;  ///< Slower impacts give no ContactHit event.
 
   bool operator==(const Settings&) const = default;
 };
@@ -59,6 +61,9 @@ struct WorldDef {
   Settings settings;
   std::uint64_t seed = 0;
   std::vector<ComponentDef> components;
+  /// Hulls, meshes and height fields that snapshots only name, so a world that loads one needs them
+  /// here too. Snapshots carry any other geometry that is in use.
+  std::vector<Geometry> level;
   HistoryLimits history;
   std::uint32_t max_bodies = 262'144;
   /// 1, 4, 8 or 16; 0 picks the widest that the CPU has. A width that the CPU lacks runs on
@@ -66,57 +71,15 @@ struct WorldDef {
   std::uint32_t lanes = 0;
 };
 
-struct Material {
-  float density = 1000;
-  float friction = 0.6F;  ///< A pair has the geometric mean of the two.
-  float restitution = 0;  ///< A pair has the larger of the two.
-};
-
-struct ShapeDef {
-  Geometry shape;
-  Material material;
-  Vec3 position;  ///< In the body's frame.
-  Quat rotation;
-};
-
-struct BodyDef {
-  BodyType type = BodyType::Dynamic;
-  Position position;
-  Quat rotation;  ///< Normalised for you; refused if zero.
-  Vec3 velocity;  ///< Of the centre of mass.
-  Vec3 angular_velocity;
-  Geometry shape;  ///< Shape 0, at the body's origin. A dynamic body with no shape weighs 1 kg.
-  Material material;
-  float linear_damping = 0;  ///< Per second.
-  float angular_damping = 0;
-  bool awake = true;
-  Spawner by = Spawner::World;
-};
-
-struct BodyState {
-  BodyType type = BodyType::Dynamic;
-  Position position;  ///< Of the body's origin.
-  Quat rotation;
-  Vec3 velocity;  ///< Of the centre of mass.
-  Vec3 angular_velocity;
-  bool awake = false;  ///< A kinematic body is awake while it moves, a static one never.
-};
-
-/// Zero mass and inertia for a body that is not dynamic.
-struct BodyMass {
-  float mass = 0;
-  Vec3 centre;   ///< In the body's frame.
-  Mat3 inertia;  ///< About the centre, in the body's axes.
-};
-
 /// One manifold of a body. Shapes within two centimetres count as touching.
 struct Contact {
   ShapeId shape;  ///< Of the body that was asked about.
   ShapeId other;
-  Position point;        ///< The manifold's centre.
-  Vec3 normal;           ///< From `other` to `shape`.
-  float separation = 0;  ///< Of the deepest point.
-  float impulse = 0;     ///< Along the normal over the last step that solved it, in N s.
+  Position point;             ///< The manifold's centre.
+  Vec3 normal;                ///< From `other` to `shape`.
+  float separation = 0;       ///< Of the deepest point.
+  float impulse = 0;          ///< Along the normal over the last step that solved it, in N s.
+  std::uint8_t material = 0;  ///< Of the triangles, if one of the two shapes has any.
 };
 
 struct Ray {

@@ -51,10 +51,19 @@ class World {
   [[nodiscard]] bool contains(BodyId body) const;
   Result<BodyState> body(BodyId body) const;
   Result<BodyMass> mass(BodyId body) const;
+  /// Replaces any earlier override, and holds as shapes come and go.
+  Status set_mass(BodyId body, const MassOverride& mass);
+  /// A body with a mesh or a height field cannot be dynamic.
+  Status set_type(BodyId body, BodyType type);
+  Result<BodyOptions> options(BodyId body) const;
+  Status set_options(BodyId body, const BodyOptions& options);
 
   Status set_pose(BodyId body, const Position& position, const Quat& rotation);
   /// Refused for a static body.
   Status set_velocity(BodyId body, const Vec3& velocity, const Vec3& angular_velocity);
+  /// Gives a kinematic body the velocity that takes it to this pose in the next step, carrying what
+  /// stands on it. It stops there unless it is given another target or a velocity.
+  Status move_to(BodyId body, const Position& position, const Quat& rotation);
   Status set_damping(BodyId body, float linear, float angular);
   /// A body put to sleep stops, and wakes again in the next step if its island is awake.
   Status set_awake(BodyId body, bool awake);
@@ -72,6 +81,14 @@ class World {
   Result<ShapeId> add_shape(BodyId body, const ShapeDef& def);
   Status remove_shape(ShapeId shape);
   Result<ShapeDef> shape(ShapeId shape) const;
+  /// Changes a shape and keeps its id. To change one thing, start from shape().
+  Status set_shape(ShapeId shape, const ShapeDef& def);
+  Status move_shape(ShapeId shape, const Vec3& position, const Quat& rotation);
+  Status set_filter(ShapeId shape, const Filter& filter);
+
+  /// What the last step reported, by type and then by ids. Events are records: they are hashed,
+  /// stored and rolled back.
+  void events(std::vector<WorldEvent>& out) const;
 
   // ---- Queries
 
