@@ -27,6 +27,14 @@ struct BodyId {
   auto operator<=>(const BodyId&) const = default;
 };
 
+/// Drawn from the same counters as bodies' ids, so no joint has the number of a body.
+struct JointId {
+  std::uint64_t value = 0;
+
+  constexpr explicit operator bool() const { return value != 0; }
+  auto operator<=>(const JointId&) const = default;
+};
+
 /// Shapes are numbered within their body, from 0.
 struct ShapeId {
   BodyId body;

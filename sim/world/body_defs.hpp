@@ -92,6 +92,9 @@ struct BodyOptions {
   /// touches or finds it.
   bool parked = false;
   bool report_motion = false;  ///< BodyMoved and BodySlept events.
+  /// Its island takes at least this many, up to 64, while the rest of the world keeps to
+  /// Settings::substeps. Joints get stiffer with the square of the number.
+  std::uint32_t substeps = 0;
 
   bool operator==(const BodyOptions&) const = default;
 };

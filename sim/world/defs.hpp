@@ -13,6 +13,7 @@
 #include "sim/state/layout.hpp"
 #include "sim/world/body_defs.hpp"
 #include "sim/world/event_defs.hpp"
+#include "sim/world/joint_defs.hpp"
 
 namespace retick {
 

@@ -16,8 +16,9 @@ enum class WorldEventType : std::uint8_t {
   ContactEnd = 2,
   SensorEnter = 3,
   SensorExit = 4,
-  BodyMoved = 5,  ///< The step moved the body.
-  BodySlept = 6,  ///< The step put it to sleep.
+  BodyMoved = 5,   ///< The step moved the body.
+  BodySlept = 6,   ///< The step put it to sleep.
+  JointBroke = 7,  ///< It is gone. `shape.body` was its body B and `other.body` its A.
 };
 
 struct WorldEvent {
@@ -28,6 +29,7 @@ struct WorldEvent {
   Vec3 normal;        ///< From `other` to `shape`.
   float impulse = 0;  ///< Along the normal over the step, in N s.
   float speed = 0;    ///< At which a hit's shapes approached.
+  JointId joint;      ///< That broke: at `point`, with a force of `impulse` along `normal`.
 
   bool operator==(const WorldEvent&) const = default;
 };

@@ -86,6 +86,35 @@ class World {
   Status move_shape(ShapeId shape, const Vec3& position, const Quat& rotation);
   Status set_filter(ShapeId shape, const Filter& filter);
 
+  // ---- Joints. Every change wakes the two bodies, and destroying a body destroys its joints. A
+  // joint rests while neither body is dynamic or either is parked.
+
+  Result<JointId> create_joint(const JointDef& def);
+  Status destroy_joint(JointId joint);
+  [[nodiscard]] bool contains(JointId joint) const;
+  Result<JointDef> joint(JointId joint) const;
+  Result<JointState> joint_state(JointId joint) const;
+  /// Changes a joint and keeps its id, its type and its bodies. To change one thing, start from
+  /// joint().
+  Status set_joint(JointId joint, const JointDef& def);
+
+  // For use every tick: one that changes nothing wakes nothing.
+
+  /// Of a revolute, prismatic, distance or wheel joint.
+  Status set_motor(JointId joint, const Motor& motor);
+  /// The same four; a wheel's is its suspension.
+  Status set_spring(JointId joint, const Spring& spring);
+  /// Of a wheel joint.
+  Status set_steering(JointId joint, float angle);
+  /// Of a spherical joint.
+  Status set_drive(JointId joint, const OrientationDrive& drive);
+
+  [[nodiscard]] std::uint32_t joint_count() const;
+  void joints(std::vector<JointId>& out) const;
+  Status joints(BodyId body, std::vector<JointId>& out) const;
+
+  // ---- Events
+
   /// What the last step reported, by type and then by ids. Events are records: they are hashed,
   /// stored and rolled back.
   void events(std::vector<WorldEvent>& out) const;
