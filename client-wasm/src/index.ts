@@ -28,7 +28,7 @@ export type {
   Material,
   MaterialInit,
   Ray,
-  RayHit,
+  QueryHit,
   Settings,
   SettingsInit,
   ShapeDef,

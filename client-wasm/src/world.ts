@@ -163,7 +163,7 @@ export class World {
   }
 
   /** The closest hit. Shapes that hold the origin are not hit. */
-  castRay(ray: abi.Ray): abi.RayHit | undefined {
+  castRay(ray: abi.Ray): abi.QueryHit | undefined {
     return abi.worldCastRay(this.#rt, this.#self, ray);
   }
 

@@ -14,6 +14,7 @@
 #include "sim/world/body_defs.hpp"
 #include "sim/world/event_defs.hpp"
 #include "sim/world/joint_defs.hpp"
+#include "sim/world/query_defs.hpp"
 
 namespace retick {
 
@@ -81,20 +82,6 @@ struct Contact {
   float separation = 0;       ///< Of the deepest point.
   float impulse = 0;          ///< Along the normal over the last step that solved it, in N s.
   std::uint8_t material = 0;  ///< Of the triangles, if one of the two shapes has any.
-};
-
-struct Ray {
-  Position origin;
-  Vec3 direction;  ///< Normalised for you; refused if zero.
-  float max_distance = 1000;
-  BodyId ignore;
-};
-
-struct RayHit {
-  ShapeId shape;
-  Position point;
-  Vec3 normal;
-  float distance = 0;
 };
 
 /// The part of the world that a culled step keeps moving.

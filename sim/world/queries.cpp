@@ -109,7 +109,7 @@ Status World::contacts(BodyId body, std::vector<Contact>& out) const {
   return {};
 }
 
-Result<std::optional<RayHit>> World::cast_ray(const Ray& ray) const {
+Result<std::optional<QueryHit>> World::cast_ray(const Ray& ray) const {
   RETICK_TRY(detail::check("ray origin", ray.origin));
   RETICK_TRY(detail::check("ray direction", ray.direction, 1e30F));
   RETICK_TRY(detail::check("ray max_distance", ray.max_distance, 0, 1e12F));
@@ -121,13 +121,13 @@ Result<std::optional<RayHit>> World::cast_ray(const Ray& ray) const {
   graph.update();
 
   const Slabs slabs(ray.origin, to_position(ray.direction));
-  std::optional<RayHit> best;
+  std::optional<QueryHit> best;
   double nearest = ray.max_distance;
   const auto enter = [&](const Bounds& bounds) { return slabs.entry(bounds, nearest) >= 0; };
   const auto visit = [&](Slot shape) {
     const ShapeId id = tables.shape_id(shape);
     const double start = slabs.entry(graph.shape(shape).tight, nearest);
-    if (start < 0 || id.body == ray.ignore) {
+    if (start < 0 || id.body == ray.filter.ignore) {
       return;
     }
     // From the shape's box on, floats are enough.
@@ -140,8 +140,8 @@ Result<std::optional<RayHit>> World::cast_ray(const Ray& ray) const {
     const double distance = hit ? start + max(hit->distance, 0.0F) : 0;
     if (hit && (distance < nearest || (distance == nearest && (!best || id < best->shape)))) {
       nearest = distance;
-      best = RayHit{id, canonical(ray.origin + slabs.direction * distance),
-                    canonical(rotate(pose.rotation, hit->normal)), static_cast<float>(distance)};
+      best = QueryHit{id, canonical(ray.origin + slabs.direction * distance),
+                      canonical(rotate(pose.rotation, hit->normal)), static_cast<float>(distance)};
     }
   };
   graph.static_tree().search(enter, visit);

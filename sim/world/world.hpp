@@ -5,6 +5,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -76,6 +77,7 @@ class World {
   Status apply_force(BodyId body, const Vec3& force);
   Status apply_force_at(BodyId body, const Vec3& force, const Position& point);
   Status apply_torque(BodyId body, const Vec3& torque);
+  Status explode(const Explosion& explosion);
 
   /// Adds a shape and works out the body's mass again.
   Result<ShapeId> add_shape(BodyId body, const ShapeDef& def);
@@ -128,8 +130,22 @@ class World {
   Status shapes(BodyId body, std::vector<ShapeId>& out) const;
   /// As the last step found them.
   Status contacts(BodyId body, std::vector<Contact>& out) const;
-  /// The closest hit; the lower shape id wins a tie. Shapes that hold the origin are not hit.
-  Result<std::optional<RayHit>> cast_ray(const Ray& ray) const;
+
+  // ---- Spatial queries. A shape gives one hit at most. Hits go by distance, and then by id.
+
+  Result<std::optional<QueryHit>> cast_ray(const Ray& ray) const;
+  /// Whether cast_ray would hit, which is quicker to tell.
+  Result<bool> cast_ray_any(const Ray& ray) const;
+  Status cast_ray_all(const Ray& ray, std::vector<QueryHit>& out) const;
+  /// cast_ray for each ray. A miss has the zero id, at the ray's max_distance.
+  Status cast_rays(std::span<const Ray> rays, std::vector<QueryHit>& out) const;
+  Result<std::optional<QueryHit>> cast_shape(const ShapeCast& cast) const;
+  Status cast_shape_all(const ShapeCast& cast, std::vector<QueryHit>& out) const;
+  /// In id order.
+  Status overlap(const Overlap& query, std::vector<ShapeId>& out) const;
+  Result<std::optional<QueryHit>> closest_point(const PointQuery& query) const;
+  /// The closest point of each shape in range.
+  Status closest_points(const PointQuery& query, std::vector<QueryHit>& out) const;
 
   // ---- The game's own state
 

@@ -123,7 +123,7 @@ test("a ray hits the nearest shape within its reach that it does not ignore", ()
   const hit = world.castRay(ray);
   assert.deepEqual(hit.shape, { body: crate, index: 0 });
   near([hit.point, hit.normal, hit.distance], [[0, 1, 0], [0, 1, 0], 4]);
-  assert.equal(world.castRay({ ...ray, ignore: crate }).shape.body, floor);
+  assert.equal(world.castRay({ ...ray, filter: { ignore: crate } }).shape.body, floor);
   assert.equal(world.castRay({ ...ray, maxDistance: 3 }), undefined);
 });
 

@@ -71,10 +71,11 @@ std::vector<Solid> solids_of(const World& world) {
 constexpr double kSkin = 1e-3;
 
 /// The hit must lie on its shape, and the ray must not pass through any shape before it.
-void check_hit(const std::vector<Solid>& solids, const Ray& ray, const std::optional<RayHit>& hit) {
+void check_hit(const std::vector<Solid>& solids, const Ray& ray,
+               const std::optional<QueryHit>& hit) {
   const double reached = hit ? hit->distance : ray.max_distance;
   for (const Solid& solid : solids) {
-    if (solid.id.body != ray.ignore && solid.distance(ray.origin) > kSkin) {
+    if (solid.id.body != ray.filter.ignore && solid.distance(ray.origin) > kSkin) {
       ASSERT_GE(solid.march(ray, -kSkin), reached) << "passed body " << solid.id.body.serial();
     }
   }
@@ -83,7 +84,7 @@ void check_hit(const std::vector<Solid>& solids, const Ray& ray, const std::opti
   }
   const auto solid = std::ranges::find(solids, hit->shape, &Solid::id);
   ASSERT_NE(solid, solids.end());
-  ASSERT_NE(hit->shape.body, ray.ignore);
+  ASSERT_NE(hit->shape.body, ray.filter.ignore);
   ASSERT_LE(hit->distance, ray.max_distance);
   ASSERT_GT(solid->distance(ray.origin), -kSkin);
   ASSERT_LT(length(ray.origin + normalized(to_position(ray.direction)) * reached - hit->point),
@@ -133,8 +134,8 @@ TEST(RayCast, AgreesWithMarchingThroughEveryShapeAsTheWorldChanges) {
         const Ray ray{.origin = site + to_position(from),
                       .direction = i % 10 == 0 ? Vec3{0, -2, 0} : dice.vector(6) - from,
                       .max_distance = dice.real(1, 30),
-                      .ignore = dice.pick(solids).id.body};
-        const std::optional<RayHit> hit = *world.cast_ray(ray);
+                      .filter = {.ignore = dice.pick(solids).id.body}};
+        const std::optional<QueryHit> hit = *world.cast_ray(ray);
         ASSERT_NO_FATAL_FAILURE(check_hit(solids, ray, hit)) << "round " << round << ", ray " << i;
         hits += hit ? 1 : 0;
       }
@@ -148,8 +149,8 @@ TEST(RayCast, GivesATieToTheLowerId) {
   add(world, {.shape = Box{}, .by = Spawner{2}});
   const BodyId lowest = add(world, {.type = BodyType::Static, .shape = Box{}, .by = Spawner{1}});
   add(world, {.type = BodyType::Static, .shape = Box{}, .by = Spawner{3}});
-  const RayHit hit =
-      world.cast_ray({.origin = {0, 5, 0}, .direction = {0, -1, 0}})->value_or(RayHit{});
+  const QueryHit hit =
+      world.cast_ray({.origin = {0, 5, 0}, .direction = {0, -1, 0}})->value_or(QueryHit{});
   EXPECT_EQ(hit.shape.body, lowest);
   EXPECT_EQ(hit.distance, 4.5F);
 }

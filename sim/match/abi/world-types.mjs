@@ -123,10 +123,10 @@ export const Ray = t.input("Ray", {
   origin: required(Position),
   direction: required(Vec3, "Normalised for you; refused if zero."),
   max_distance: f32,
-  ignore: BodyId,
+  filter: t.input("QueryFilter", { ignore: BodyId }),
 });
 
-export const RayHit = t.output("RayHit", {
+export const QueryHit = t.output("QueryHit", {
   shape: ShapeId,
   point: Position,
   normal: Vec3,

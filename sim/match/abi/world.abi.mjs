@@ -44,7 +44,7 @@ const world = t.methods(World, {
   awake_bodies: bodyList,
   shapes: { params: { body }, returns: t.list(ShapeId), fills: true },
   contacts: { params: { body }, returns: t.list(w.Contact), fills: true },
-  cast_ray: { params: { ray: w.Ray }, returns: t.optional(w.RayHit) },
+  cast_ray: { params: { ray: w.Ray }, returns: t.optional(w.QueryHit) },
   poses: {
     doc: "x, y, z, qx, qy, qz, qw for each of the bodies.",
     params: { bodies: t.list(BodyId) },

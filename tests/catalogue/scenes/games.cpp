@@ -73,14 +73,16 @@ Scene steered_by_rays() {
   scene.each_tick([craft](World& world) -> Status {
     const Result<BodyState> state = world.body(craft);
     RETICK_TRY(state);
-    const std::optional<RayHit> hit = *world.cast_ray(
-        {.origin = state->position, .direction = {0, -1, 0}, .max_distance = 2, .ignore = craft});
+    const std::optional<QueryHit> hit = *world.cast_ray({.origin = state->position,
+                                                         .direction = {0, -1, 0},
+                                                         .max_distance = 2,
+                                                         .filter = {.ignore = craft}});
     return hit ? world.apply_force(craft, hit->normal * (2000 * (2 - hit->distance))) : Status{};
   });
   scene.each_tick([](World& world) {
     const float angle = 0.11F * static_cast<float>(world.tick());
     const Vec3 aim{cos(angle), 0, sin(angle)};
-    const std::optional<RayHit> hit =
+    const std::optional<QueryHit> hit =
         *world.cast_ray({.origin = {0, 0.7, 10}, .direction = aim, .max_distance = 8});
     return hit ? world.apply_impulse_at(hit->shape.body, hit->normal * -150, hit->point) : Status{};
   });
