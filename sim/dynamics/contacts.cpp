@@ -10,67 +10,15 @@ namespace {
 constexpr float kRecycleDistance = 0.01F;
 constexpr float kRecycleShare = 0.04F;  // of the shape's size, for small ones
 
-Transform relative_pose(const Motion& a, const Motion& b) {
-  return {unrotate(a.rotation, to_vec3(b.position - a.position)),
-          conjugate(a.rotation) * b.rotation};
-}
-
 bool fits(const ContactGeometry& contact, const Transform& b_in_a) {
   const Quat& now = b_in_a.rotation;
   const Quat& then = contact.rotation;
   const Quat turn{now.x - then.x, now.y - then.y, now.z - then.z, now.w - then.w};
   // For small angles, twice the distance between two quaternions is the angle.
-  const float lever = contact.round != 0 ? 0 : 2 * contact.reach;
+  const float lever = contact.has(ContactGeometry::kRound) ? 0 : 2 * contact.reach;
   const float limit = min(kRecycleDistance, kRecycleShare * contact.reach);
   return length_squared(b_in_a.position - contact.offset) + dot(turn, turn) * (lever * lever) <
          limit * limit;
-}
-
-std::uint8_t side_of_a(const ShapeNode& lower, const ShapeNode& higher) {
-  if (lower.type != BodyType::Dynamic || higher.type != BodyType::Dynamic) {
-    return lower.type == BodyType::Dynamic ? 1 : 0;
-  }
-  return lower.radius < higher.radius ? 1 : 0;
-}
-
-/// Hands an old manifold's impulses on to the one that replaces it.
-ContactImpulses carry_over(const ContactGeometry& old, const ContactImpulses& impulses,
-                           const ContactGeometry& fresh) {
-  ContactImpulses carried;
-  if (old.side_a != fresh.side_a || dot(old.normal, fresh.normal) < 0.7F) {
-    return carried;
-  }
-  std::array<float, kMaxManifoldPoints> left = impulses.normal;
-  std::array<bool, kMaxManifoldPoints> heirs{};
-  float heir_count = 0;
-  for (std::uint32_t i = 0; i < fresh.count; ++i) {
-    std::uint32_t j = 0;
-    while (j < old.count && old.features[j] != fresh.features[i]) {
-      ++j;
-    }
-    if (j < old.count) {
-      carried.normal[i] = std::exchange(left[j], 0.0F);
-    } else if (fresh.points[i].separation < kContactMargin / 8) {
-      heirs[i] = true;
-      heir_count += 1;
-    }
-  }
-  // Features change names as a box slides past an edge, but its weight is still there.
-  const float unclaimed = (left[0] + left[1]) + (left[2] + left[3]);
-  for (std::uint32_t i = 0; i < fresh.count; ++i) {
-    if (heirs[i]) {
-      carried.normal[i] = canonical(unclaimed / heir_count);
-    }
-  }
-  carried.tangent = impulses.tangent;
-  if (old.normal != fresh.normal) {
-    const Mat3 before = basis_around(old.normal);
-    const Mat3 after = basis_around(fresh.normal);
-    const Vec3 friction = before.x * impulses.tangent[0] + before.y * impulses.tangent[1];
-    carried.tangent = {canonical(dot(friction, after.x)), canonical(dot(friction, after.y))};
-  }
-  carried.twist = fresh.count > 1 ? impulses.twist : 0;
-  return carried;
 }
 
 class Finder {
@@ -80,24 +28,34 @@ class Finder {
 
   void visit(Slot slot) {
     const Pair& pair = graph_.pair(slot);
-    if (tables_.contacts.has(slot)) {
-      const ContactGeometry& contact = tables_.contacts[slot];
-      const Motion& a = tables_.motions[pair.bodies[contact.side_a]];
-      const Motion& b = tables_.motions[pair.bodies[1 - contact.side_a]];
-      // Two sleepers keep their contact as it is.
-      if ((a.awake | b.awake) == 0 || fits(contact, relative_pose(a, b))) {
-        changes_.touches.push_back({slot, contact.count, contact.side_a});
-      } else if (!boxes_overlap(slot, pair) || !remake(slot, pair)) {
-        changes_.touches.push_back({slot, 0, contact.side_a});
+    if (!tables_.contacts.has(slot)) {
+      if (pair.proposed && !pair.sensing && boxes_overlap(slot, pair) &&
+          (tables_.motions[pair.bodies[0]].awake | tables_.motions[pair.bodies[1]].awake) != 0) {
+        remake(slot, pair);
       }
-    } else if (pair.proposed && boxes_overlap(slot, pair) &&
-               (tables_.motions[pair.bodies[0]].awake | tables_.motions[pair.bodies[1]].awake) !=
-                   0) {
-      remake(slot, pair);
+    } else if (pair.part == 0) {
+      update(slot, pair);
     }
   }
 
  private:
+  void update(Slot slot, const Pair& pair) {
+    const ContactGeometry& contact = tables_.contacts[slot];
+    const Motion& a = tables_.motions[pair.bodies[contact.side_a]];
+    const Motion& b = tables_.motions[pair.bodies[1 - contact.side_a]];
+    // Two sleepers keep their contact as it is. A dent is measured afresh each tick.
+    const bool keep = (a.awake | b.awake) == 0 ||
+                      (fits(contact, relative_pose(a, b)) && !contact.has(ContactGeometry::kPlastic));
+    const std::uint32_t remade = keep || !boxes_overlap(slot, pair) ? 0 : remake(slot, pair);
+    std::uint32_t part = 0;
+    for_each_manifold(tables_, slot, [&](Slot row) {
+      if (part++ >= remade) {
+        const ContactGeometry& old = tables_.contacts[row];
+        changes_.touches.push_back({row, keep ? old.count : std::uint8_t{0}, old.side_a, old.flags});
+      }
+    });
+  }
+
   bool boxes_overlap(Slot slot, const Pair& pair) {
     const ShapeNode& lower = graph_.shape(pair.shapes[0]);
     const ShapeNode& higher = graph_.shape(pair.shapes[1]);
@@ -110,55 +68,12 @@ class Finder {
     return false;
   }
 
-  /// Runs the narrow phase, and returns whether the shapes touch.
-  bool remake(Slot slot, const Pair& pair) {
-    const std::uint8_t side = side_of_a(graph_.shape(pair.shapes[0]), graph_.shape(pair.shapes[1]));
-    const Slot slot_a = pair.shapes[side];
-    const Slot slot_b = pair.shapes[1 - side];
-    const ShapeNode& node_b = graph_.shape(slot_b);
-    const Shape& a = tables_.shapes[slot_a];
-    const Shape& b = tables_.shapes[slot_b];
-    const Transform bodies =
-        relative_pose(tables_.motions[pair.bodies[side]], tables_.motions[node_b.body]);
-
-    const bool centred_a = graph_.shape(slot_a).centred;
-    const Transform frame_a = centred_a ? Transform{} : graph_.local_frame(slot_a);
-    const Transform frame_b = node_b.centred ? Transform{} : graph_.local_frame(slot_b);
-    Transform shapes = node_b.centred ? bodies : bodies * frame_b;
-    if (!centred_a) {
-      shapes = inverse(frame_a) * shapes;
+  std::uint32_t remake(Slot slot, const Pair& pair) {
+    if (!may_collide(tables_, graph_, pair.shapes[0], pair.shapes[1])) {
+      return 0;
     }
-    Manifold manifold;
     ++changes_.manifolds;
-    collide(a.collider(), b.collider(), shapes, kContactMargin, graph_.hint(slot), manifold);
-    if (manifold.count == 0) {
-      return false;
-    }
-
-    ContactChanges::Remade& remade = changes_.remade.emplace_back();
-    remade.pair = slot;
-    ContactGeometry& contact = remade.geometry;
-    contact.offset = canonical(bodies.position);
-    contact.rotation = canonical(bodies.rotation);
-    contact.reach = node_b.centred ? node_b.radius : node_b.radius + length(frame_b.position);
-    contact.normal =
-        canonical(centred_a ? manifold.normal : rotate(frame_a.rotation, manifold.normal));
-    contact.friction = canonical(sqrt(a.friction * b.friction));
-    contact.restitution = max(a.restitution, b.restitution);
-    contact.count = static_cast<std::uint8_t>(manifold.count);
-    contact.side_a = side;
-    contact.round = node_b.centred && b.kind == ShapeKind::Sphere ? 1 : 0;
-    for (std::uint32_t i = 0; i < manifold.count; ++i) {
-      const ManifoldPoint& point = manifold.points[i];
-      const Vec3 position = centred_a ? point.position : frame_a * point.position;
-      contact.points[i] = {canonical(position - bodies.position), canonical(point.separation)};
-      contact.features[i] = point.feature;
-    }
-    if (tables_.contacts.has(slot)) {
-      remade.impulses = carry_over(tables_.contacts[slot], tables_.impulses[slot], contact);
-    }
-    changes_.touches.push_back({slot, contact.count, side});
-    return true;
+    return make_contacts(tables_, graph_, slot, changes_.scratch, changes_.remade);
   }
 
   const Tables& tables_;
@@ -183,19 +98,32 @@ void find_contacts(const Tables& tables, Graph& graph, std::span<const Slot> pai
   }
 }
 
-void commit_contacts(Tables& tables, Graph& graph, const ContactChanges& changes) {
-  for (const ContactChanges::Remade& remade : changes.remade) {
-    tables.contacts.set(remade.pair, remade.geometry);
-    tables.impulses.set(remade.pair, remade.impulses);
-  }
+void commit_contacts(Tables& tables, Graph& graph, ContactChanges& changes) {
   for (const ContactChanges::Touch& touch : changes.touches) {
     if (touch.points == 0) {
       erase_contact(tables, touch.pair);
     }
   }
+  for (const MadeContact& made : changes.remade) {
+    const std::array<Slot, 2> shapes = graph.pair(made.pair).shapes;
+    const Slot row = made.part == 0 ? made.pair : graph.pair_row(shapes[0], shapes[1], made.part);
+    const ContactGeometry& contact = made.geometry;
+    tables.contacts.set(row, contact);
+    tables.impulses.set(row, made.impulses);
+    if (contact.has(ContactGeometry::kHasExtras)) {
+      tables.extras.set(row, made.extras);
+    } else if (tables.extras.size() != 0) {
+      tables.extras.erase(row);
+    }
+    changes.touches.push_back({row, contact.count, contact.side_a, contact.flags});
+  }
   for (const Slot pair : changes.parted) {
     graph.withdraw(pair);
   }
+}
+
+bool may_collide(const Tables& tables, const Graph& /*graph*/, Slot shape_a, Slot shape_b) {
+  return meet(tables.shapes[shape_a].filter(), tables.shapes[shape_b].filter());
 }
 
 bool still_fits(const Tables& tables, const Pair& pair, const ContactGeometry& contact) {
@@ -203,9 +131,21 @@ bool still_fits(const Tables& tables, const Pair& pair, const ContactGeometry& c
                                      tables.motions[pair.bodies[1 - contact.side_a]]));
 }
 
+ManifoldPlace place_of(const Tables& tables, const Pair& pair, const ContactGeometry& contact) {
+  const Quat& axes = tables.motions[pair.bodies[contact.side_a]].rotation;
+  Vec3 sum;
+  for (std::uint32_t i = 0; i < contact.count; ++i) {
+    sum += contact.points[i].anchor;
+  }
+  return {canonical(tables.motions[pair.bodies[1 - contact.side_a]].position +
+                    to_position(rotate(axes, sum * (1 / static_cast<float>(contact.count))))),
+          rotate(axes, contact.normal)};
+}
+
 void erase_contact(Tables& tables, Slot pair) {
   tables.contacts.erase(pair);
   tables.impulses.erase(pair);
+  tables.extras.erase(pair);
 }
 
 }  // namespace retick::detail

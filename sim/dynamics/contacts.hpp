@@ -6,37 +6,44 @@
 #include <span>
 #include <vector>
 
-#include "sim/dynamics/graph.hpp"
+#include "sim/dynamics/contact_maker.hpp"
 
 namespace retick::detail {
 
 /// What one worker found in its range of pairs. Finding reads the records and writes none.
 struct ContactChanges {
-  /// A pair that touches now, or did when the step began.
+  /// A manifold that there is now, or was when the step began.
   struct Touch {
     Slot pair;
-    std::uint8_t points;  ///< 0 if it no longer does.
+    std::uint8_t points;  ///< 0 if it is gone.
     std::uint8_t side_a;
-  };
-  struct Remade {
-    ContactGeometry geometry;
-    ContactImpulses impulses;
-    Slot pair;
+    std::uint8_t flags;
   };
 
-  std::vector<Touch> touches;
-  std::vector<Remade> remade;
+  std::vector<Touch> touches;  ///< Those of `remade` are added by commit_contacts.
+  std::vector<MadeContact> remade;
   std::vector<Slot> parted;  ///< Their loose boxes no longer overlap.
   std::uint32_t manifolds = 0;
+  SurfaceScratch scratch;
 };
 
 /// Replaces the contents of `changes`.
 void find_contacts(const Tables& tables, Graph& graph, std::span<const Slot> pairs,
                    ContactChanges& changes);
-void commit_contacts(Tables& tables, Graph& graph, const ContactChanges& changes);
+void commit_contacts(Tables& tables, Graph& graph, ContactChanges& changes);
 
+/// Whether two solid shapes of different bodies may push each other.
+bool may_collide(const Tables& tables, const Graph& graph, Slot shape_a, Slot shape_b);
 /// Whether the two bodies are still near the pose at which the manifold was made.
 bool still_fits(const Tables& tables, const Pair& pair, const ContactGeometry& contact);
+
+/// Where a manifold is now, in the world.
+struct ManifoldPlace {
+  Position centre;
+  Vec3 normal;  ///< From A to B.
+};
+ManifoldPlace place_of(const Tables& tables, const Pair& pair, const ContactGeometry& contact);
+
 void erase_contact(Tables& tables, Slot pair);
 
 }  // namespace retick::detail

@@ -1,6 +1,7 @@
 #include "sim/dynamics/flood.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace retick::detail {
 namespace {
@@ -17,6 +18,7 @@ void Flood::clear() {
   places_.resize(tables_.body_rows.capacity(), kNoIndex);
   nodes_.clear();
   edges_.clear();
+  reporters_.clear();
   pair_count_ = manifold_count_ = 0;
 }
 
@@ -76,11 +78,14 @@ void Flood::connect(const ContactChanges::Touch& touch) {
   }
 
   const auto edge = static_cast<std::uint32_t>(edges_.size());
-  edges_.push_back({touch.pair, body_a, a, b, kNoIndex, touch.points});
+  edges_.push_back({touch.pair, body_a, a, b, kNoIndex, touch.points, touch.flags});
+  if ((touch.flags & ContactGeometry::kReportsHits) != 0) {
+    reporters_.push_back(touch.pair);
+  }
   const Rows& rows = tables_.contact_rows;
   const Key& key = rows.key(touch.pair);
   const auto comes_first = [&](const Key& other) {
-    return other[0] != key[0] ? other[0] < key[0] : other[1] < key[1];
+    return std::tie(other[0], other[1], other[2]) < std::tie(key[0], key[1], key[2]);
   };
   std::uint32_t* link = &nodes_[a != kNoIndex && touch.side_a == 0 ? a : b].first_edge;
   while (*link != kNoIndex && comes_first(rows.key(edges_[*link].pair))) {

@@ -31,6 +31,7 @@ class Flood {
     std::uint32_t a, b;  ///< Nodes; `a` is kNoIndex if body A is not dynamic.
     std::uint32_t next;
     std::uint8_t points;
+    std::uint8_t flags;  ///< Of its ContactGeometry.
   };
 
   Flood(Tables& tables, Graph& graph) : tables_(tables), graph_(graph) {}
@@ -43,6 +44,8 @@ class Flood {
   [[nodiscard]] bool reached(Slot body) const { return places_[body] != kNoIndex; }
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
   [[nodiscard]] std::span<const Edge> edges() const { return edges_; }
+  /// The manifolds that report hits.
+  [[nodiscard]] std::span<const Slot> reporters() const { return reporters_; }
   [[nodiscard]] std::uint32_t pair_count() const { return pair_count_; }
   [[nodiscard]] std::uint32_t manifold_count() const { return manifold_count_; }
 
@@ -66,6 +69,7 @@ class Flood {
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   std::vector<Slot> gathered_;
+  std::vector<Slot> reporters_;
   ContactChanges changes_;
   std::uint32_t pair_count_ = 0;
   std::uint32_t manifold_count_ = 0;

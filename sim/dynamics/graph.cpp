@@ -20,6 +20,17 @@ float girth(const Bounds& bounds) {
   return side.x + side.y + side.z;
 }
 
+bool can_pair(const ShapeNode& a, const ShapeNode& b) {
+  if (a.body == b.body) {
+    return false;
+  }
+  if (a.sensor || b.sensor) {
+    const ShapeNode& visitor = a.sensor ? b : a;
+    return !visitor.sensor && visitor.type != BodyType::Static;
+  }
+  return a.type == BodyType::Dynamic || b.type == BodyType::Dynamic;
+}
+
 }  // namespace
 
 Slot Graph::body_row(BodyId id) {
@@ -43,9 +54,9 @@ Slot Graph::shape_row(ShapeId id) {
   return slot;
 }
 
-Slot Graph::pair_row(Slot shape_a, Slot shape_b) {
+Slot Graph::pair_row(Slot shape_a, Slot shape_b, std::uint8_t part) {
   std::array<Slot, 2> shapes{shape_a, shape_b};
-  Key key{tables_.shape_rows.key(shape_a)[0], tables_.shape_rows.key(shape_b)[0]};
+  Key key{tables_.shape_rows.key(shape_a)[0], tables_.shape_rows.key(shape_b)[0], part};
   if (key[1] < key[0]) {
     std::swap(key[0], key[1]);
     std::swap(shapes[0], shapes[1]);
@@ -57,7 +68,7 @@ Slot Graph::pair_row(Slot shape_a, Slot shape_b) {
   const Slot slot = rows.add(key);
   fit(pairs_, rows);
   Pair& pair = pairs_[slot];
-  pair = {.shapes = shapes, .previous = {kNoLink, kNoLink}};
+  pair = {.shapes = shapes, .previous = {kNoLink, kNoLink}, .part = part};
   for (std::uint32_t side = 0; side < 2; ++side) {
     tables_.shape_rows.hold(shapes[side]);
     pair.bodies[side] = shapes_[shapes[side]].body;
@@ -98,9 +109,35 @@ void Graph::collect(Tick oldest) {
   tables_.body_rows.collect(oldest, [](Slot) {});
 }
 
-void Graph::withdraw(Slot pair) {
-  if (std::exchange(pairs_[pair].proposed, false)) {
-    tables_.contact_rows.let_go(pair);
+void Graph::propose(Slot slot, bool sensing) {
+  Pair& pair = pairs_[slot];
+  if (std::exchange(pair.proposed, true)) {
+    return;
+  }
+  tables_.contact_rows.hold(slot);
+  if (sensing) {
+    pair.sensing = true;
+    ++bodies_[pair.bodies[0]].sensing;
+    ++bodies_[pair.bodies[1]].sensing;
+    watch(slot);
+  }
+}
+
+void Graph::withdraw(Slot slot) {
+  Pair& pair = pairs_[slot];
+  if (std::exchange(pair.proposed, false)) {
+    tables_.contact_rows.let_go(slot);
+  }
+  if (std::exchange(pair.sensing, false)) {
+    --bodies_[pair.bodies[0]].sensing;
+    --bodies_[pair.bodies[1]].sensing;
+  }
+}
+
+void Graph::watch(Slot pair) {
+  if (pairs_[pair].part == 0 && !std::exchange(pairs_[pair].queued, true)) {
+    tables_.contact_rows.hold(pair);
+    watched_.push_back(pair);
   }
 }
 
@@ -131,8 +168,14 @@ Pose Graph::pose(Slot shape) const {
 Bounds Graph::tight_bounds(Slot shape, const Motion& motion) const {
   constexpr float kHalf = kContactMargin / 2;
   const Pose at = shapes_[shape].centred ? Pose{motion.position, motion.rotation} : pose(shape);
-  return bounds_around(at.position, half_bounds(tables_.shapes[shape].collider(), at.rotation) +
-                                        Vec3{kHalf, kHalf, kHalf});
+  const Vec3 margin{kHalf, kHalf, kHalf};
+  const Collider collider = this->collider(shape);
+  if (!has_block(collider.kind)) {
+    return bounds_around(at.position, half_bounds(collider, at.rotation) + margin);
+  }
+  const LocalBounds local = rotated_bounds(collider, at.rotation);
+  return bounds_around(at.position + to_position(local.centre()),
+                       local.half() + abs(local.centre()) * 0x1p-20F + margin);
 }
 
 Bounds Graph::loose_bounds(const ShapeNode& node, const Vec3& velocity) const {
@@ -166,9 +209,16 @@ void Graph::update() {
       awake_.push_back(body);
     }
     for (Slot shape = node.first_shape; shape != kNoSlot; shape = shapes_[shape].next) {
-      if (shapes_[shape].leaf != BoundsTree::kNone) {
+      if (is_active(shape)) {
         follow(shape, motion);
       }
+    }
+    if (node.sensing != 0) {
+      for_each_pair(body, [&](Slot pair, std::uint32_t /*side*/) {
+        if (pairs_[pair].sensing) {
+          watch(pair);
+        }
+      });
     }
   });
   for (const Slot shape : moved_) {
@@ -184,16 +234,19 @@ void Graph::forget(Slot shape) {
 
 void Graph::remove_leaf(Slot shape) {
   ShapeNode& node = shapes_[shape];
-  if (node.leaf == BoundsTree::kNone) {
+  if (!is_active(shape)) {
     return;
   }
   tree_of(node).remove(std::exchange(node.leaf, BoundsTree::kNone));
   for_each_pair(node.body, [&](Slot pair, std::uint32_t side) {
     if (pairs_[pair].shapes[side] == shape) {
       pairs_[pair].hint = {};
+      watch(pair);
       withdraw(pair);
     }
   });
+  sensor_count_ -= node.sensor ? 1 : 0;
+  reporter_count_ -= node.reports ? 1 : 0;
   tables_.shape_rows.let_go(shape);
 }
 
@@ -204,24 +257,35 @@ void Graph::reshape(Slot shape) {
     remove_leaf(shape);
     return;
   }
-  const BodyType type = tables_.bodies[node.body].type;
-  if (type != node.type) {
+  const Body& body = tables_.bodies[node.body];
+  const Shape& record = tables_.shapes[shape];
+  const bool reports = record.has(Shape::kReportsContacts);
+  if (body.type != node.type || record.is_sensor() != node.sensor || reports != node.reports ||
+      body.has(Body::kParked)) {
     remove_leaf(shape);
-    node.type = type;
   }
   const Transform local = local_frame(shape);
+  node.type = body.type;
+  node.sensor = record.is_sensor();
+  node.reports = reports;
   node.centred = local.position == Vec3{} && local.rotation == Quat{};
-  node.radius = bounding_radius(tables_.shapes[shape].collider());
+  node.block = tables_.geometry.collider(record).block;
+  node.radius = bounding_radius(collider(shape));
   const Motion& motion = tables_.motions[node.body];
-  if (node.leaf != BoundsTree::kNone) {
+  if (is_active(shape)) {
     follow(shape, motion);
-    return;
+  } else if (!body.has(Body::kParked)) {
+    node.tight = tight_bounds(shape, motion);
+    node.loose = loose_bounds(node, motion.velocity);
+    node.leaf = tree_of(node).insert(node.loose, shape);
+    sensor_count_ += node.sensor ? 1 : 0;
+    reporter_count_ += node.reports ? 1 : 0;
+    tables_.shape_rows.hold(shape);
+    moved_.push_back(shape);
   }
-  node.tight = tight_bounds(shape, motion);
-  node.loose = loose_bounds(node, motion.velocity);
-  node.leaf = tree_of(node).insert(node.loose, shape);
-  tables_.shape_rows.hold(shape);
-  moved_.push_back(shape);
+  if (node.reports || bodies_[node.body].sensing != 0) {
+    for_each_pair(node.body, [&](Slot pair, std::uint32_t /*side*/) { watch(pair); });
+  }
 }
 
 void Graph::follow(Slot shape, const Motion& motion) {
@@ -244,18 +308,14 @@ void Graph::follow(Slot shape, const Motion& motion) {
 
 void Graph::find_pairs(Slot shape) {
   const ShapeNode& node = shapes_[shape];
-  const bool dynamic = node.type == BodyType::Dynamic;
-  const auto propose = [&](Slot other) {
-    if (shapes_[other].body != node.body && (dynamic || shapes_[other].type == BodyType::Dynamic)) {
-      const Slot pair = pair_row(shape, other);
-      if (!std::exchange(pairs_[pair].proposed, true)) {
-        tables_.contact_rows.hold(pair);
-      }
+  const auto visit = [&](Slot other) {
+    if (can_pair(node, shapes_[other])) {
+      propose(pair_row(shape, other), node.sensor || shapes_[other].sensor);
     }
   };
-  moving_tree().overlapping(node.loose, propose);
-  if (dynamic) {
-    static_tree().overlapping(node.loose, propose);
+  moving_tree().overlapping(node.loose, visit);
+  if (node.type == BodyType::Dynamic || (node.type == BodyType::Kinematic && has_sensors())) {
+    static_tree().overlapping(node.loose, visit);
   }
 }
 

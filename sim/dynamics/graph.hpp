@@ -28,7 +28,10 @@ struct Pair {
   std::array<Slot, 2> shapes;
   std::array<PairLink, 2> previous;
   SeparationHint hint;
+  std::uint8_t part = 0;  ///< Which of the pair's manifolds the row is for. Only 0 is proposed.
   bool proposed = false;  ///< True at least while the two loose boxes overlap.
+  bool sensing = false;   ///< Proposed for a sensor, so it never has a contact.
+  bool queued = false;    ///< For take_watched.
 };
 
 struct ShapeNode {
@@ -39,9 +42,12 @@ struct ShapeNode {
   Slot body = kNoSlot;
   Slot next = kNoSlot;  ///< In the body's list.
   BoundsTree::Index leaf = BoundsTree::kNone;
+  const Block* block = nullptr;
   float radius = 0;
   BodyType type = BodyType::Static;
   bool centred = false;  ///< The shape's frame is the body's, at its centre of mass.
+  bool sensor = false;
+  bool reports = false;  ///< Contacts' beginnings and ends.
 };
 
 /// How loose boxes are made. Any choice gives the same results.
@@ -63,7 +69,7 @@ class Graph {
   // Rows of these three kinds are made here, so that each has its node.
   Slot body_row(BodyId id);
   Slot shape_row(ShapeId id);
-  Slot pair_row(Slot shape_a, Slot shape_b);
+  Slot pair_row(Slot shape_a, Slot shape_b, std::uint8_t part = 0);
 
   /// Catches up with the records. The searches and the lists of pairs need it first.
   void update();
@@ -81,6 +87,28 @@ class Graph {
 
   /// In id order.
   std::span<const Slot> awake_bodies();
+
+  /// Calls `visit` with each pair for which what a sensor sees, or what is reported, may have changed
+  /// since the last call.
+  template <class Visit>
+  void take_watched(Visit visit) {
+    for (const Slot pair : watched_) {
+      pairs_[pair].queued = false;
+      visit(pair);
+      tables_.contact_rows.let_go(pair);
+    }
+    watched_.clear();
+  }
+  void watch(Slot pair);
+  [[nodiscard]] bool has_sensors() const { return sensor_count_ != 0; }
+  [[nodiscard]] bool has_reporters() const { return reporter_count_ != 0; }
+
+  /// Parked bodies' shapes are not in the broad phase, and have no bounds.
+  [[nodiscard]] bool is_active(Slot shape) const { return shapes_[shape].leaf != BoundsTree::kNone; }
+  [[nodiscard]] Collider collider(Slot shape) const {
+    const Shape& record = tables_.shapes[shape];
+    return {record.kind, record.size, shapes_[shape].block};
+  }
 
   /// The shape's frame in that of its body's centre of mass.
   [[nodiscard]] Transform local_frame(Slot shape) const;
@@ -112,6 +140,7 @@ class Graph {
   struct BodyNode {
     Slot first_shape = kNoSlot;
     PairLink first_pair = kNoLink;
+    std::uint32_t sensing = 0;  ///< How many of its pairs are.
     bool listed = false;  ///< In awake_.
   };
 
@@ -124,6 +153,7 @@ class Graph {
   void reshape(Slot shape);
   void follow(Slot shape, const Motion& motion);
   void find_pairs(Slot shape);
+  void propose(Slot slot, bool sensing);
   void unlink(Slot pair);
 
   Tables& tables_;
@@ -134,6 +164,9 @@ class Graph {
   std::vector<Slot> awake_;
   std::vector<Slot> forgotten_;
   std::vector<Slot> moved_;
+  std::vector<Slot> watched_;
+  std::uint32_t sensor_count_ = 0;
+  std::uint32_t reporter_count_ = 0;
   Slack slack_;
 };
 

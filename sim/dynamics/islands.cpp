@@ -57,7 +57,8 @@ void Islands::build(const Tables& tables, Flood& flood) {
 void Islands::put_resting_to_sleep(Tables& tables, const Flood& flood, float sleep_delay) {
   const std::span<const Flood::Node> nodes = flood.nodes();
   for (const Member& member : members_) {
-    if (tables.motions[nodes[member.node].body].rest_time < sleep_delay) {
+    const Slot body = nodes[member.node].body;
+    if (tables.motions[body].rest_time < sleep_delay || tables.bodies[body].has(Body::kAlwaysAwake)) {
       islands_[member.island].restless = true;
     }
   }

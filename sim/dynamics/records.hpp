@@ -1,12 +1,10 @@
-// The records of bodies, shapes and contacts. What changes every tick is kept apart from what
-// seldom does, so that the journal stays small, and fields lie in the groups of four that the
-// solver loads.
+// The records of bodies and shapes. What changes every tick is kept apart from what seldom does, so
+// that the journal stays small, and fields lie in the groups of four that the solver loads.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#include "sim/collision/manifold.hpp"
 #include "sim/dynamics/body_type.hpp"
 #include "sim/geometry/collider.hpp"
 #include "sim/state/record.hpp"
@@ -20,18 +18,33 @@ inline constexpr double kWorldLimit = 1e9;
 inline constexpr float kMinMass = 1e-12F;
 inline constexpr float kMaxMass = 1e12F;
 
+/// The `sweep_distance` of a body that is never swept.
+inline constexpr float kNeverSwept = 1e30F;
+
 /// Keyed by the body's id, as are Motion and Load.
 struct Body {
+  // Flags.
+  static constexpr std::uint8_t kAlwaysAwake = 1;
+  static constexpr std::uint8_t kParked = 2;
+  static constexpr std::uint8_t kReportsMotion = 4;
+  static constexpr std::uint8_t kDiscrete = 8;
+  static constexpr std::uint8_t kBullet = 16;
+
   float mass = 1;
   Vec3 inertia{1, 1, 1};  ///< The principal moments,
   Quat principal;         ///< and their axes in the body's frame.
   float linear_damping = 0;
   float angular_damping = 0;
   float extent = 0;  ///< From the centre of mass to the farthest point.
+  float gravity_scale = 1;
+  Vec3 centre;  ///< Of mass, in the body's frame.
+  float sweep_distance = kNeverSwept;  ///< The body is swept if a point of it moves farther.
   BodyType type = BodyType::Dynamic;
   std::uint8_t flags = 0;
-  std::uint16_t next_shape = 0;
-  Vec3 centre;  ///< Of mass, in the body's frame.
+  std::uint16_t locks = 0;  ///< A bit each for x, y and z, then for turning about them.
+  std::uint32_t next_shape = 0;
+
+  [[nodiscard]] bool has(std::uint8_t flag) const { return (flags & flag) != 0; }
 };
 
 template <>
@@ -39,10 +52,10 @@ struct Record<Body> {
   using Type = Body;
   static constexpr const char* kName = "$body";
   static constexpr std::array kFields{
-      RETICK_FIELD(mass),           RETICK_FIELD(inertia),         RETICK_FIELD(principal),
+      RETICK_FIELD(mass), RETICK_FIELD(inertia), RETICK_FIELD(principal),
       RETICK_FIELD(linear_damping), RETICK_FIELD(angular_damping), RETICK_FIELD(extent),
-      RETICK_FIELD(type),           RETICK_FIELD(flags),           RETICK_FIELD(next_shape),
-      RETICK_FIELD(centre)};
+      RETICK_FIELD(gravity_scale), RETICK_FIELD(centre), RETICK_FIELD(sweep_distance),
+      RETICK_FIELD(type), RETICK_FIELD(flags), RETICK_FIELD(locks), RETICK_FIELD(next_shape)};
 };
 
 struct Motion {
@@ -76,27 +89,95 @@ struct Record<Load> {
   static constexpr std::array kFields{RETICK_FIELD(force), RETICK_FIELD(torque)};
 };
 
-/// Keyed by shape_key.
-struct Shape {
-  ShapeKind kind = ShapeKind::Sphere;
-  Vec3 size;
-  Vec3 position;  ///< In the body's frame.
+/// Where a fast body was when the step began. The solve phase writes it and the sweeps erase it, so
+/// it is a record only so that a rollback copies it.
+struct Sweep {
+  Position position;
   Quat rotation;
+};
+
+template <>
+struct Record<Sweep> {
+  using Type = Sweep;
+  static constexpr const char* kName = "$sweep";
+  static constexpr std::array kFields{RETICK_FIELD(position), RETICK_FIELD(rotation)};
+};
+
+/// Keyed by (shape_key, material number), for the triangles of a shape.
+struct Surface {
   float density = 0;
   float friction = 0;
   float restitution = 0;
+  float rolling_resistance = 0;
+  Vec3 surface_velocity;
+};
 
-  [[nodiscard]] Collider collider() const { return {kind, size}; }
+template <>
+struct Record<Surface> {
+  using Type = Surface;
+  static constexpr const char* kName = "$material";
+  static constexpr std::array kFields{RETICK_FIELD(density), RETICK_FIELD(friction),
+                                      RETICK_FIELD(restitution), RETICK_FIELD(rolling_resistance),
+                                      RETICK_FIELD(surface_velocity)};
+};
+
+/// The fields of Filter.
+struct ShapeFilter {
+  std::uint32_t category;
+  std::uint32_t mask;
+  std::int32_t group;
+};
+
+constexpr bool meet(const ShapeFilter& a, const ShapeFilter& b) {
+  if (a.group != 0 && a.group == b.group) {
+    return a.group > 0;
+  }
+  return (a.category & b.mask) != 0 && (b.category & a.mask) != 0;
+}
+
+/// Keyed by shape_key.
+struct Shape {
+  // Flags.
+  static constexpr std::uint32_t kSensor = 1;
+  static constexpr std::uint32_t kReportsContacts = 2;
+  static constexpr std::uint32_t kReportsHits = 4;
+  static constexpr std::uint32_t kPlastic = 8;
+
+  ShapeKind kind = ShapeKind::Sphere;
+  Vec3 size;
+  std::uint32_t category = 1;
+  std::uint32_t mask = ~0U;
+  std::int32_t group = 0;
+  std::uint32_t flags = 0;
+  float density = 0;
+  float friction = 0;
+  float restitution = 0;
+  float rolling_resistance = 0;
+  Vec3 surface_velocity;
+  float crush_force = 0;
+  Vec3 position;  ///< In the body's frame.
+  Quat rotation;
+  std::uint32_t material_count = 0;  ///< Of its Surface records.
+  std::uint64_t geometry = 0;        ///< The hash of its block, for a kind that has one.
+
+  [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] bool is_sensor() const { return has(kSensor); }
+  [[nodiscard]] ShapeFilter filter() const { return {category, mask, group}; }
+  [[nodiscard]] Surface surface() const {
+    return {density, friction, restitution, rolling_resistance, surface_velocity};
+  }
 };
 
 template <>
 struct Record<Shape> {
   using Type = Shape;
   static constexpr const char* kName = "$shape";
-  static constexpr std::array kFields{RETICK_FIELD(kind),       RETICK_FIELD(size),
-                                      RETICK_FIELD(position),   RETICK_FIELD(rotation),
-                                      RETICK_FIELD(density),    RETICK_FIELD(friction),
-                                      RETICK_FIELD(restitution)};
+  static constexpr std::array kFields{
+      RETICK_FIELD(kind), RETICK_FIELD(size), RETICK_FIELD(category), RETICK_FIELD(mask),
+      RETICK_FIELD(group), RETICK_FIELD(flags), RETICK_FIELD(density), RETICK_FIELD(friction),
+      RETICK_FIELD(restitution), RETICK_FIELD(rolling_resistance), RETICK_FIELD(surface_velocity),
+      RETICK_FIELD(crush_force), RETICK_FIELD(position), RETICK_FIELD(rotation),
+      RETICK_FIELD(material_count), RETICK_FIELD(geometry)};
 };
 
 constexpr std::uint64_t shape_key(ShapeId id) { return id.body.value << 16U | id.index; }
@@ -104,63 +185,5 @@ constexpr std::uint64_t shape_key(ShapeId id) { return id.body.value << 16U | id
 constexpr ShapeId shape_id(std::uint64_t key) {
   return {{key >> 16U}, static_cast<std::uint16_t>(key)};
 }
-
-/// The separation of a point that a manifold does not have.
-inline constexpr float kNoPoint = 1e6F;
-
-struct ContactPoint {
-  Vec3 anchor;  ///< From B's centre of mass.
-  float separation = kNoPoint;
-};
-
-template <>
-struct Element<ContactPoint> : Element<float> {};
-
-/// A manifold, and the relative pose at which it was made; it serves until the bodies leave that
-/// pose. Keyed by (lower shape, higher shape, manifold), as is ContactImpulses.
-///
-/// A is the body that is not dynamic, or else the one with the larger shape. Vectors are in A's
-/// axes.
-struct ContactGeometry {
-  Vec3 offset;      ///< From A's centre of mass to B's.
-  float reach = 0;  ///< From B's centre of mass to the farthest point of its shape.
-  Quat rotation;    ///< Of B.
-  Vec3 normal;      ///< From A to B.
-  float friction = 0;
-  float restitution = 0;
-  std::uint8_t count = 0;
-  std::uint8_t side_a = 0;  ///< 0 if A has the lower shape, 1 if the higher.
-  std::uint8_t round = 0;  ///< 1 if B's shape is a ball about its centre, so turning moves nothing.
-  std::uint8_t flags = 0;
-  std::array<std::uint16_t, kMaxManifoldPoints> features{};
-  std::array<ContactPoint, kMaxManifoldPoints> points;
-};
-
-template <>
-struct Record<ContactGeometry> {
-  using Type = ContactGeometry;
-  static constexpr const char* kName = "$contact";
-  static constexpr std::array kFields{
-      RETICK_FIELD(offset), RETICK_FIELD(reach),    RETICK_FIELD(rotation),
-      RETICK_FIELD(normal), RETICK_FIELD(friction), RETICK_FIELD(restitution),
-      RETICK_FIELD(count),  RETICK_FIELD(side_a),   RETICK_FIELD(round),
-      RETICK_FIELD(flags),  RETICK_FIELD(features), RETICK_FIELD(points)};
-};
-
-/// The last substep's impulses, from which the next step starts.
-struct ContactImpulses {
-  std::array<float, kMaxManifoldPoints> normal{};
-  std::array<float, 2> tangent{};  ///< Along basis_around(ContactGeometry::normal).
-  float twist = 0;
-  float total = 0;  ///< Along the normal, over the whole step.
-};
-
-template <>
-struct Record<ContactImpulses> {
-  using Type = ContactImpulses;
-  static constexpr const char* kName = "$contact_impulses";
-  static constexpr std::array kFields{RETICK_FIELD(normal), RETICK_FIELD(tangent),
-                                      RETICK_FIELD(twist), RETICK_FIELD(total)};
-};
 
 }  // namespace retick::detail

@@ -32,6 +32,7 @@ std::uint32_t Solver::solve(Tables& tables, const Flood& flood,
   spare_motion_ = {};
   list_bodies(tables, flood, members, kernel.lanes);
   colour(flood, members);
+  make_room(fast_, members.size());
   make_room(contacts_, plan_runs(kernel.lanes));
   list_contacts(tables, flood, body_count, kernel.lanes);
 
@@ -40,10 +41,14 @@ std::uint32_t Solver::solve(Tables& tables, const Flood& flood,
                     .body_vectors = vectors_for(body_count + 1, kernel.lanes),
                     .contacts = contacts_.data(),
                     .runs = runs_.data(),
-                    .run_count = static_cast<std::uint32_t>(runs_.size())};
+                    .run_count = static_cast<std::uint32_t>(runs_.size()),
+ .fast = fast_.data()};
   make_room(scratch_, kernel.scratch_bytes(batch) / sizeof(Line) + 1);
-  kernel.solve(batch, reinterpret_cast<std::byte*>(scratch_.data()));
+  const std::size_t fast = kernel.solve(batch, reinterpret_cast<std::byte*>(scratch_.data()));
 
+  for (const FastBody& body : std::span(fast_).first(fast)) {
+    tables.sweeps.set(body.slot, body.start);
+  }
   if (tables.loads.size() != 0) {
     for (const Islands::Member& member : members) {
       tables.loads.erase(flood.nodes()[member.node].body);
@@ -61,9 +66,9 @@ void Solver::list_bodies(Tables& tables, const Flood& flood,
     const Slot body = flood.nodes()[member.node].body;
     nodes_[member.node] = {place, 0};
     bodies_[place++] = {&tables.motions.edit(body), &tables.bodies[body],
-                        tables.loads.has(body) ? &tables.loads[body] : &kNoLoad};
+                        tables.loads.has(body) ? &tables.loads[body] : &kNoLoad, body};
   }
-  std::fill_n(bodies_.data() + place, lanes, BodyTask{&spare_motion_, &kSpareBody, &kNoLoad});
+  std::fill_n(bodies_.data() + place, lanes, BodyTask{&spare_motion_, &kSpareBody, &kNoLoad, kNoSlot});
 }
 
 /// Greedy, in key order, and afresh each tick, so that the order of solving has no history.
@@ -87,7 +92,9 @@ void Solver::colour(const Flood& flood, std::span<const Islands::Member> members
         a |= bit;
         b |= bit;
       }
-      const std::uint32_t size = edge.points > 2 || overflows(group) ? 0 : 3U - edge.points;
+      // Overflow stays in one bucket, and so in key order.
+      const bool extras = (edge.flags & ContactGeometry::kHasExtras) != 0 || overflows(group);
+      const std::uint32_t size = extras ? 0 : 4U - std::min<std::uint32_t>(edge.points, 3);
       ++buckets_[group * kSizes + size];
       coloured_.push_back({i, group * kSizes + size});
     }
@@ -119,8 +126,9 @@ std::uint32_t Solver::plan_runs(std::uint32_t lanes) {
 }
 
 void Solver::add_vectors(std::uint32_t vectors, std::uint32_t size, std::uint32_t group) {
-  const Run run{vectors, static_cast<std::uint8_t>(4U >> size), group >= kFirstOneSided};
-  if (!runs_.empty() && runs_.back().points == run.points &&
+  constexpr std::array<std::uint8_t, kSizes> kPoints{4, 4, 2, 1};
+  const Run run{vectors, kPoints[size], size == 0, group >= kFirstOneSided};
+  if (!runs_.empty() && runs_.back().points == run.points && runs_.back().extras == run.extras &&
       runs_.back().one_sided == run.one_sided) {
     runs_.back().vectors += vectors;
   } else if (vectors != 0) {
@@ -130,7 +138,7 @@ void Solver::add_vectors(std::uint32_t vectors, std::uint32_t size, std::uint32_
 
 void Solver::list_contacts(Tables& tables, const Flood& flood, std::uint32_t spare_body,
                            std::uint32_t lanes) {
-  const ContactTask spare{&kSpareContact, &spare_impulses_, &spare_motion_,
+  const ContactTask spare{&kSpareContact, &spare_impulses_, &spare_extras_, &spare_motion_,
                           &spare_motion_, spare_body,       spare_body};
   for (const Coloured& coloured : coloured_) {
     const Flood::Edge& edge = flood.edges()[coloured.edge];
@@ -138,6 +146,7 @@ void Solver::list_contacts(Tables& tables, const Flood& flood, std::uint32_t spa
     std::uint32_t& place = buckets_[coloured.bucket];
     contacts_[place++] = {.geometry = &tables.contacts[edge.pair],
                           .impulses = &tables.impulses.edit(edge.pair),
+  .extras = (edge.flags & ContactGeometry::kHasExtras) != 0 ? &tables.extras.edit(edge.pair) : &spare_extras_,
                           .motion_a = &tables.motions[edge.body_a],
                           .motion_b = bodies_[b].motion,
                           .a = edge.a == kNoIndex ? spare_body : nodes_[edge.a].body,

@@ -23,11 +23,11 @@ class Solver {
   // Contacts are solved one colour after another: those between dynamic bodies, their overflow,
   // then the one-sided ones, so that the ground has the last word, and their overflow.
   static constexpr std::uint32_t kTwoSidedColours = 20;
-  static constexpr std::uint32_t kOneSidedColours = 4;
+  static constexpr std::uint32_t kOneSidedColours = 8;
   static constexpr std::uint32_t kFirstOneSided = kTwoSidedColours + 1;
   static constexpr std::uint32_t kGroups = kFirstOneSided + kOneSidedColours + 1;
-  /// Within a colour, manifolds with room for 4, 2 and 1 points.
-  static constexpr std::uint32_t kSizes = 3;
+  /// Within a colour, manifolds with extras, then those with room for 4, 2 and 1 points.
+  static constexpr std::uint32_t kSizes = 4;
 
   struct NodeState {
     std::uint32_t body;     ///< Its place in the batch.
@@ -61,10 +61,12 @@ class Solver {
   std::vector<BodyTask> bodies_;
   std::vector<ContactTask> contacts_;
   std::vector<Run> runs_;
+  std::vector<FastBody> fast_;
   std::vector<Line> scratch_;
   // What lanes with nothing to do work on.
   Motion spare_motion_;
   ContactImpulses spare_impulses_;
+  ContactExtras spare_extras_;
 };
 
 }  // namespace retick::detail

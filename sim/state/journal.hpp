@@ -14,6 +14,16 @@ namespace retick::detail {
 enum class Phase : std::uint8_t { Rules, Solve, CrossIsland };
 inline constexpr std::size_t kPhaseCount = 3;
 
+/// Visits one table's entries in a delta.
+template <class Visit>
+void for_each_entry(Page* delta, const Table& table, Visit visit) {
+  for (Page* page = delta; page != nullptr; page = page->next) {
+    if (page->table == table.id()) {
+      page->for_each(visit);
+    }
+  }
+}
+
 struct TickLog {
   std::array<Page*, kPhaseCount> deltas{};
   std::vector<Slot> skipped;  ///< Bodies that a culled step left out.
@@ -47,6 +57,16 @@ class Journal {
   /// The earlier run of the open tick, or null.
   TickLog* earlier() { return present_ < end_ ? &log(present_) : nullptr; }
   void drop_earlier_run();
+
+  /// Visits every version of the table's records that history holds.
+  template <class Visit>
+  void for_each_entry(const Table& table, Visit visit) {
+    for (Tick tick = oldest_; tick <= end_; ++tick) {
+      for (Page* delta : (tick == end_ ? open_ : log(tick)).deltas) {
+        detail::for_each_entry(delta, table, visit);
+      }
+    }
+  }
 
   /// Undoes and forgets the writes since the last commit.
   void abandon_open_tick();

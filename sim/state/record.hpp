@@ -36,6 +36,8 @@ template <class T>
 constexpr FieldType field_type() {
   if constexpr (std::is_floating_point_v<T>) {
     return sizeof(T) == 4 ? FieldType::F32 : FieldType::F64;
+  } else if constexpr (std::is_same_v<T, std::int32_t>) {
+    return FieldType::I32;
   } else if constexpr (sizeof(T) <= 2) {
     return sizeof(T) == 1 ? FieldType::U8 : FieldType::U16;
   } else {
@@ -46,7 +48,7 @@ constexpr FieldType field_type() {
 template <class Member>
 constexpr FieldSpec field_spec(const char* name, std::size_t offset) {
   using T = typename Element<Member>::Type;
-  static_assert(std::is_floating_point_v<T> || std::is_unsigned_v<T> || std::is_enum_v<T>);
+  static_assert(std::is_floating_point_v<T> || std::is_unsigned_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::int32_t>);
   constexpr std::size_t kElementSize = sizeof(T);
   return {name, field_type<T>(), sizeof(Member) / kElementSize, offset, sizeof(Member)};
 }

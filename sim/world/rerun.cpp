@@ -1,18 +1,6 @@
 #include "sim/world/rerun.hpp"
 
 namespace retick::detail {
-namespace {
-
-template <class Visit>
-void for_each_entry(Page* delta, const Table& table, Visit visit) {
-  for (Page* page = delta; page != nullptr; page = page->next) {
-    if (page->table == table.id()) {
-      page->for_each(visit);
-    }
-  }
-}
-
-}  // namespace
 
 bool within(const Focus& focus, const Tables& tables, Slot body) {
   const double reach = static_cast<double>(focus.radius) + tables.bodies[body].extent;
@@ -89,6 +77,13 @@ void Rerun::mark_differences(const TickLog& earlier) {
   divergence_.for_each(tables_.shapes, [&](Slot shape) { body_differs(graph_.shape(shape).body); });
   divergence_.for_each(tables_.contacts, contact_differs);
   divergence_.for_each(tables_.impulses, contact_differs);
+  divergence_.for_each(tables_.extras, contact_differs);
+  divergence_.for_each(tables_.materials, [&](Slot material) {
+    const BodyId id = shape_id(tables_.materials.rows().key(material)[0]).body;
+    if (const Slot body = tables_.body_rows.find({id.value}); body != kNoSlot) {
+      body_differs(body);
+    }
+  });
   // Rule 6: what a culled run skipped has no results to copy.
   for (const Slot body : earlier.skipped) {
     body_differs(body);

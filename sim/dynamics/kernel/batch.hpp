@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sim/dynamics/contact_records.hpp"
 #include "sim/dynamics/records.hpp"
 
 namespace retick::detail {
@@ -34,11 +35,18 @@ struct BodyTask {
   Motion* motion;
   const Body* body;
   const Load* load;
+  Slot slot;
+};
+
+struct FastBody {
+  Sweep start;
+  Slot slot;
 };
 
 struct ContactTask {
   const ContactGeometry* geometry;
   ContactImpulses* impulses;
+  ContactExtras* extras;  ///< All zeros for a contact that has none.
   const Motion* motion_a;
   const Motion* motion_b;
   std::uint32_t a, b;  ///< Among the batch's bodies. A one-sided contact has no `a`.
@@ -48,6 +56,7 @@ struct ContactTask {
 struct Run {
   std::uint32_t vectors;
   std::uint8_t points;  ///< 1, 2 or 4: room for the largest manifold.
+  bool extras;          ///< Always with room for 4.
   bool one_sided;       ///< Body A is static or kinematic.
 };
 
@@ -59,6 +68,7 @@ struct Batch {
   const ContactTask* contacts;
   const Run* runs;
   std::uint32_t run_count;
+  FastBody* fast;  ///< Output, with room for every body.
 };
 
 inline constexpr std::size_t kScratchAlignment = 64;
@@ -67,8 +77,8 @@ inline constexpr std::size_t kScratchAlignment = 64;
 struct Kernel {
   std::uint32_t lanes;
   std::size_t (*scratch_bytes)(const Batch& batch);
-  /// Advances the batch by one step, in place.
-  void (*solve)(const Batch& batch, std::byte* scratch);
+  /// Advances the batch by one step, in place, and returns the number of fast bodies.
+  std::size_t (*solve)(const Batch& batch, std::byte* scratch);
 };
 
 }  // namespace retick::detail

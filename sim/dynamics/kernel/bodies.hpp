@@ -52,10 +52,11 @@ Vector3<F> broadcast(const Vec3& v) {
 /// What a constraint needs to know of a body. It holds for the whole step.
 template <class F>
 struct BodyFrame {
-  static constexpr std::size_t kFloats = 16;
+  static constexpr std::size_t kFloats = 20;
 
   Matrix3<F> root;  ///< L
-  F inverse_mass;
+  Vector3<F> inverse_mass;  ///< Along each world axis: zero along a locked one.
+  F free_inverse_mass;      ///< As if none were.
   Twist<F> velocity;
 
   template <class At>
@@ -63,8 +64,8 @@ struct BodyFrame {
     const auto quad = [&](std::size_t k) {
       return Transpose<F>::gather4([&](std::size_t lane) { return at(lane) + 4 * k; });
     };
-    const std::array<Quad<F>, 4> q{quad(0), quad(1), quad(2), quad(3)};
-    return {{q[0].xyz, q[1].xyz, q[2].xyz}, q[3].w, {{q[0].w, q[1].w, q[2].w}, q[3].xyz}};
+    const std::array<Quad<F>, 5> q{quad(0), quad(1), quad(2), quad(3), quad(4)};
+    return {{q[0].xyz, q[1].xyz, q[2].xyz}, q[4].xyz, q[3].w, {{q[0].w, q[1].w, q[2].w}, q[3].xyz}};
   }
 
   template <class At>
@@ -75,7 +76,8 @@ struct BodyFrame {
     quad(0, root.x, velocity.linear.x);
     quad(1, root.y, velocity.linear.y);
     quad(2, root.z, velocity.linear.z);
-    quad(3, velocity.angular, inverse_mass);
+    quad(3, velocity.angular, free_inverse_mass);
+    quad(4, inverse_mass, free_inverse_mass);
   }
 };
 
@@ -107,6 +109,22 @@ Vector3<F> gyroscopic_change(const Vector3<F>& inertia, const Vector3<F>& w, con
   return (adjugate * f) * (F(2.0F) / max(dot(row_x, adjugate.x), 0.125F));
 }
 
+/// 1 for each axis that three bits leave free.
+inline constexpr std::array<std::array<float, 4>, 8> kFreeAxes{{{1, 1, 1}, {0, 1, 1}, {1, 0, 1},
+  {0, 0, 1}, {1, 1, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 0}}};
+
+/// Takes out of L whatever would turn the body about a locked axis. What is left is the response of
+/// a body on a perfect bearing, also where its principal axes are askew.
+template <class F>
+void lock_rotation(Matrix3<F>& root, const Vector3<F>& free) {
+  for (F Vector3<F>::* axis : {&Vector3<F>::x, &Vector3<F>::y, &Vector3<F>::z}) {
+    const Vector3<F> row{root.x.*axis, root.y.*axis, root.z.*axis};
+    const Vector3<F> part = root * (row * ((F(1.0F) - free.*axis) / max(dot(row, row), 1e-35F)));
+    root = {root.x - part * row.x, root.y - part * row.y, root.z - part * row.z};
+  }
+  root = {scale(root.x, free), scale(root.y, free), scale(root.z, free)};
+}
+
 /// One vector of bodies through a step.
 template <class F>
 class BodyLanes {
@@ -132,11 +150,22 @@ class BodyLanes {
     const Vector3<F> inertia{masses.xyz.y, masses.xyz.z, masses.w};
     const Vector3<F> root{sqrt(inertia.x), sqrt(inertia.y), sqrt(inertia.z)};
     const Vector3<F> damped = spin * decay(dt * extras.xyz.y);
-    const Vector3<F> kick = axes * gyroscopic_change(inertia, transposed_times(axes, damped), dt);
+    Vector3<F> kick = axes * gyroscopic_change(inertia, transposed_times(axes, damped), dt);
+    frame_.root = {axes.x * (one / root.x), axes.y * (one / root.y), axes.z * (one / root.z)};
+    Vector3<F> free{one, one, one};
+    if (any_locks(tasks)) {
+      const auto axes_of = [&](unsigned shift) {
+        return T::gather4([&](auto i) { return &kFreeAxes[tasks[i].body->locks >> shift & 7U]; }).xyz;
+      };
+      free = axes_of(0);
+      const Vector3<F> turns = axes_of(3);
+      lock_rotation(frame_.root, turns);
+      kick = kick * (turns.x * turns.y * turns.z);
+    }
     half_kick_ = kick * F(0.5F);
-    frame_ = {{axes.x * (one / root.x), axes.y * (one / root.y), axes.z * (one / root.z)},
-              one / masses.xyz.x,
-              {linear.xyz, damped + kick}};
+    frame_.free_inverse_mass = one / masses.xyz.x;
+    frame_.inverse_mass = free * frame_.free_inverse_mass;
+    frame_.velocity = {linear.xyz, damped + kick};
     frame_.scatter(
         [&](std::size_t i) { return arrays.frames + (first + i) * BodyFrame<F>::kFloats; });
 
@@ -145,7 +174,7 @@ class BodyLanes {
         [&](std::size_t i) { return reinterpret_cast<const float*>(tasks[i].load); });
     const F drag = extras.xyz.x;
     const Vector3<F> pull =
-        broadcast<F>(step.gravity) + load.linear * frame_.inverse_mass - linear.xyz * drag;
+        scale(broadcast<F>(step.gravity) * extras.w, free) + scale(load.linear, frame_.inverse_mass) - linear.xyz * drag;
     const F h = step.time_step / static_cast<float>(step.substeps);
     const F most = 2 * step.max_speed;
     const Vector3<F> most_spin = root * F(2 * step.max_angular_speed);
@@ -155,8 +184,9 @@ class BodyLanes {
         [&](std::size_t i) { return arrays.change + (first + i) * kTwistFloats; });
   }
 
+  /// Writes the bodies' motion, and adds the fast ones at `fast`.
   void finish(const BodyTask* tasks, std::size_t first, const BodyArrays& arrays,
-              const StepConstants& step) const {
+              const StepConstants& step, FastBody*& fast) const {
     using T = Transpose<F>;
     const auto twist_in = [&](const float* array) {
       return gather_twist<F>([&](std::size_t i) { return array + (first + i) * kTwistFloats; });
@@ -180,27 +210,40 @@ class BodyLanes {
     const F spin_rate = cap_length(spin, F(step.max_angular_speed));
 
     // Being pushed out of an overlap moves a body without giving it speed, so both count.
-    const F restless =
-        max((speed + spin_rate * extent_) * dt, (distance + turned * extent_) * 0.5F);
+    const F farthest = distance + turned * extent_;
+    const F restless = max((speed + spin_rate * extent_) * dt, farthest * 0.5F);
     const F rest_time = select(restless < dt * step.sleep_speed,
                                min(rest_time_ + dt, step.sleep ? step.sleep_delay : 0.0F), 0.0F);
 
+    std::array<std::array<float, 4>, F::kWidth> shifts;
+    T::scatter4({canonical(shift), farthest}, [&](std::size_t i) { return shifts[i].data(); });
+    for (std::size_t i = 0; i < F::kWidth; ++i) {
+      Motion& motion = *tasks[i].motion;
+      if (shifts[i][3] > tasks[i].body->sweep_distance) {
+        *fast++ = {{motion.position, motion.rotation}, tasks[i].slot};
+      }
+      motion.position = moved(motion.position, {shifts[i][0], shifts[i][1], shifts[i][2]});
+    }
     const Quaternion<F> q = canonical(normalized(turn * rotation_));
     T::scatter4({{q.x, q.y, q.z}, q.w}, [&](std::size_t i) { return &tasks[i].motion->rotation; });
     T::scatter4({canonical(velocity), rest_time},
                 [&](std::size_t i) { return &tasks[i].motion->velocity; });
     T::scatter4({canonical(spin), 0.0F},
                 [&](std::size_t i) { return &tasks[i].motion->angular_velocity; });
-    std::array<std::array<float, 4>, F::kWidth> shifts;
-    T::scatter4({canonical(shift), 0.0F}, [&](std::size_t i) { return shifts[i].data(); });
     for (std::size_t i = 0; i < F::kWidth; ++i) {
-      Motion& motion = *tasks[i].motion;
-      motion.position = moved(motion.position, {shifts[i][0], shifts[i][1], shifts[i][2]});
-      motion.awake = 1;
+      tasks[i].motion->awake = 1;
     }
   }
 
  private:
+  static bool any_locks(const BodyTask* tasks) {
+    unsigned locks = 0;
+    for (std::size_t i = 0; i < F::kWidth; ++i) {
+      locks |= tasks[i].body->locks;
+    }
+    return locks != 0;
+  }
+
   /// exp(-x) to second order, and falling towards 0 however large x is.
   static F decay(const F& x) { return F(1.0F) / (F(1.0F) + x + x * x * 0.5F); }
 

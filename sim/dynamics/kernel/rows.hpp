@@ -9,7 +9,27 @@
 
 namespace retick::detail {
 
-/// Takes the place of a member that only a dynamic body A needs.
+/// Calls `body(i)` for i from 0 to N - 1, with i known at compile time.
+template <std::size_t N, class Body>
+void unrolled(Body body) {
+  [&]<std::size_t... kIndex>(std::index_sequence<kIndex...>) {
+    (body(std::integral_constant<std::size_t, kIndex>{}), ...);
+  }(std::make_index_sequence<N>{});
+}
+
+/// In pairs, so that trailing zeros change no bit.
+template <class V, std::size_t N>
+V sum(const std::array<V, N>& values) {
+  if constexpr (N == 4) {
+    return (values[0] + values[1]) + (values[2] + values[3]);
+  } else if constexpr (N == 2) {
+    return values[0] + values[1];
+  } else {
+    return values[0];
+  }
+}
+
+/// Takes the place of a member that this kind of constraint does not need.
 struct Unused {};
 
 template <class F, bool kOneSided>
@@ -67,6 +87,8 @@ class ConstraintEnds {
     Vector3<F> offset;    ///< From A's centre to B's.
     Vector3<F> velocity;  ///< B's, less A's.
     Vector3<F> spin_a, spin_b;
+    /// A row with less response than this is taken to lie along locked axes.
+    F least_response;
     Matrix3<F> root_b;
     [[no_unique_address]] IfDynamic<Matrix3<F>> root_a;
 
@@ -108,6 +130,7 @@ class ConstraintEnds {
     frames.rotation_b = gather_rotation<F>([&](auto i) { return &tasks[i].motion_b->rotation; });
     const BodyFrame<F> b = frame_of(&Task::b);
     inverse_mass_b_ = b.inverse_mass;
+    frames.least_response = b.free_inverse_mass;
     frames.root_b = b.root;
     frames.spin_b = b.velocity.angular;
     if constexpr (kOneSided) {
@@ -117,16 +140,18 @@ class ConstraintEnds {
     } else {
       const BodyFrame<F> a = frame_of(&Task::a);
       inverse_mass_a_ = a.inverse_mass;
+      frames.least_response = min(a.free_inverse_mass, b.free_inverse_mass);
       frames.root_a = a.root;
       frames.velocity = b.velocity.linear - a.velocity.linear;
       frames.spin_a = a.velocity.angular;
     }
     frames.offset = T::gather4([&](auto i) { return offsets[i].data(); }).xyz;
+    frames.least_response = frames.least_response * 1e-4F;
     return frames;
   }
 
-  /// Of both bodies together.
-  [[nodiscard]] F inverse_mass() const {
+  /// Of both bodies together, along each world axis.
+  [[nodiscard]] Vector3<F> inverse_mass() const {
     if constexpr (kOneSided) {
       return inverse_mass_b_;
     } else {
@@ -136,9 +161,9 @@ class ConstraintEnds {
 
   /// Applies a linear impulse to B, and its opposite to A.
   void shove(Twists& twists, const Vector3<F>& impulse) const {
-    twists.b.linear += impulse * inverse_mass_b_;
+    twists.b.linear += scale(impulse, inverse_mass_b_);
     if constexpr (!kOneSided) {
-      twists.a.linear -= impulse * inverse_mass_a_;
+      twists.a.linear -= scale(impulse, inverse_mass_a_);
     }
   }
 
@@ -167,9 +192,9 @@ class ConstraintEnds {
     };
   }
 
-  F inverse_mass_b_;
+  Vector3<F> inverse_mass_b_;
   Offsets b_;
-  [[no_unique_address]] IfDynamic<F> inverse_mass_a_;
+  [[no_unique_address]] IfDynamic<Vector3<F>> inverse_mass_a_;
   [[no_unique_address]] IfDynamic<Offsets> a_;
 };
 

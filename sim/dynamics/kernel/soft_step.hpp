@@ -46,15 +46,16 @@ class SoftStep {
   /// Calls `visit` with a null pointer to the run's type of contact.
   template <class Visit>
   static std::size_t with_type(const Run& run, Visit visit) {
-    const auto sided = [&](auto points) {
-      return run.one_sided ? visit(static_cast<ContactLanes<F, points, true>*>(nullptr))
-                           : visit(static_cast<ContactLanes<F, points, false>*>(nullptr));
+    const auto sided = [&](auto points, auto extras) {
+      return run.one_sided ? visit(static_cast<ContactLanes<F, points, true, extras>*>(nullptr))
+                           : visit(static_cast<ContactLanes<F, points, false, extras>*>(nullptr));
     };
-    if (run.points == 1) {
-      return sided(std::integral_constant<std::size_t, 1>{});
+    constexpr std::integral_constant<std::size_t, 4> kFour;
+    if (run.points == 4) {
+      return run.extras ? sided(kFour, std::true_type{}) : sided(kFour, std::false_type{});
     }
-    return run.points == 2 ? sided(std::integral_constant<std::size_t, 2>{})
-                           : sided(std::integral_constant<std::size_t, 4>{});
+    return run.points == 2 ? sided(std::integral_constant<std::size_t, 2>{}, std::false_type{})
+                           : sided(std::integral_constant<std::size_t, 1>{}, std::false_type{});
   }
 
   static std::size_t scratch_bytes(const Batch& batch) {
@@ -66,9 +67,9 @@ class SoftStep {
     return bytes;
   }
 
-  static void solve(const Batch& batch, std::byte* scratch) { SoftStep(batch, scratch).run(); }
+  static std::size_t solve(const Batch& batch, std::byte* scratch) { return SoftStep(batch, scratch).run(); }
 
-  void run() const {
+  [[nodiscard]] std::size_t run() const {
     const float h = step_.time_step / static_cast<float>(step_.substeps);
     prepare_bodies();
     all_contacts<Pass::Prepare>(0);
@@ -81,7 +82,7 @@ class SoftStep {
       all_contacts<Pass::Relax>(h * static_cast<float>(substep));
     }
     all_contacts<Pass::Finish>(0);
-    finish_bodies();
+    return finish_bodies();
   }
 
   RETICK_PASS void prepare_bodies() const {
@@ -91,10 +92,12 @@ class SoftStep {
     std::memset(arrays_.travel, 0, 2 * twist_floats_ * sizeof(float));  // and `previous`
   }
 
-  RETICK_PASS void finish_bodies() const {
+  RETICK_PASS std::size_t finish_bodies() const {
+    FastBody* fast = batch_.fast;
     for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
-      bodies_[i].finish(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_);
+      bodies_[i].finish(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_, fast);
     }
+    return static_cast<std::size_t>(fast - batch_.fast);
   }
 
   /// Gravity and every contact's accumulated impulse are, together, exactly what the last substep
