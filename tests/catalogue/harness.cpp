@@ -2,7 +2,9 @@
 #include "tests/catalogue/harness.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -14,6 +16,12 @@
 
 namespace retick::catalogue {
 namespace {
+
+#ifdef __wasm__
+constexpr std::array kWidths{4U};
+#else
+constexpr std::array kWidths{4U, 8U, 16U};
+#endif
 
 /// A world that should match the plain run, however it is disturbed.
 struct Variant {
@@ -108,21 +116,34 @@ std::set<BodyId> island_of(BodyId first, const World& before, const World& after
   return island;
 }
 
-/// Takes the step that led to `after` again, with one island and no other dynamic body.
-Failure step_one_island(World before, const World& after, Dice& dice) {
-  const std::vector<BodyId> all = dynamic_bodies(before);
+/// Takes one step from `snapshot` twice: whole, and with one island and no other dynamic body.
+Failure step_one_island(const Scene& scene, ByteView snapshot, Dice& dice) {
+  World whole = reloaded(scene, snapshot);
+  World alone = reloaded(scene, snapshot);
+  const std::vector<BodyId> all = dynamic_bodies(whole);
   if (all.empty()) {
     return {};
   }
-  const std::set<BodyId> island = island_of(dice.pick(all), before, after);
+  // Destroying a body wakes those near it and restarts their timers, so both worlds get the same
+  // sleep written over them. The run in a crowd covers the timers.
+  std::map<BodyId, bool> awake;
+  for (const BodyId id : all) {
+    awake[id] = whole.body(id)->awake;
+    whole.set_awake(id, awake[id]).expect();
+  }
+  whole.step();
+  const std::set<BodyId> island = island_of(dice.pick(all), alone, whole);
   for (const BodyId id : all) {
     if (!island.contains(id)) {
-      before.destroy_body(id).expect();
+      alone.destroy_body(id).expect();
     }
   }
-  before.step();
   for (const BodyId id : island) {
-    if (Failure failure = compare_body(after, before, id)) {
+    alone.set_awake(id, awake[id]).expect();
+  }
+  alone.step();
+  for (const BodyId id : island) {
+    if (Failure failure = compare_body(whole, alone, id)) {
       return failure;
     }
   }
@@ -148,7 +169,7 @@ void advance(const Scene& scene, World& world) {
 
 Failure check_same_bits(const Scene& scene) {
   std::vector<Variant> variants;
-  for (const std::uint32_t lanes : {4U, 8U, 16U}) {
+  for (const std::uint32_t lanes : kWidths) {
     variants.push_back({std::to_string(lanes) + " lanes", open_scene(scene, lanes)});
     RETICK_CHECK(variants.back().world.lanes() == lanes);
     variants.push_back({std::to_string(lanes) + " portable lanes", open_scene(scene)});
@@ -201,13 +222,13 @@ Failure check_islands_are_independent(const Scene& scene) {
   Dice dice(3);
   while (world.tick() < scene.ticks) {
     scene.play(world).expect();
-    World before = reloaded(scene, world.save());
+    const Bytes before = world.save();
     world.step();
     advance(crowded, crowd);
     if (Failure failure = compare_bodies(world, crowd)) {
       return within(place(scene, "in a crowd", world.tick()), failure);
     }
-    if (Failure failure = step_one_island(std::move(before), world, dice)) {
+    if (Failure failure = step_one_island(scene, before, dice)) {
       return within(place(scene, "one island alone", world.tick()), failure);
     }
   }
