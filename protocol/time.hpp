@@ -2,6 +2,8 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
+#include <string>
 
 namespace retick {
 
@@ -9,5 +11,15 @@ using Duration = std::chrono::microseconds;
 
 /// A reading of any steady clock. Only differences matter, so no two clocks need to agree.
 using Time = std::chrono::microseconds;
+
+/// The whole ticks in a duration.
+constexpr std::int64_t ticks_in(Duration duration, std::uint32_t tick_rate) {
+  return duration * tick_rate / std::chrono::seconds(1);
+}
+
+/// Such as "10 s", for a message that names a limit.
+inline std::string seconds_text(Duration duration) {
+  return std::to_string(duration / std::chrono::seconds(1)) + " s";
+}
 
 }  // namespace retick

@@ -1,0 +1,12 @@
+// Deflates and inflates with zlib, for the native owners of a Room, a Client or a replay.
+#pragma once
+
+#include "protocol/deflated.hpp"
+
+namespace retick {
+
+Deflated deflate_bytes(ByteView bytes);
+/// No bytes if the stream is damaged or does not have the stated size.
+Bytes inflate_bytes(const Deflated& deflated);
+
+}  // namespace retick

@@ -1,0 +1,65 @@
+// How fast bytes may move over one connection, in each direction.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "protocol/limits.hpp"
+#include "server/room/outgoing.hpp"
+#include "sim/base/result.hpp"
+
+namespace retick::detail {
+
+/// A token bucket that starts full.
+class RateLimit {
+ public:
+  RateLimit(double per_second, double burst, Time now)
+      : per_second_(per_second), burst_(burst), tokens_(burst), filled_at_(now) {}
+
+  [[nodiscard]] bool allows(double cost, Time now);
+
+ private:
+  double per_second_;
+  double burst_;
+  double tokens_;
+  Time filled_at_;
+};
+
+/// Sends snapshots and frames in order, no more than a window ahead of the client's
+/// acknowledgements, so that a large snapshot never floods the owner's send queue.
+class Outbox {
+ public:
+  /// `out` must outlive the outbox.
+  Outbox(ConnectionId to, std::vector<Outgoing>& out) : to_(to), out_(&out) {}
+
+  void queue(SharedBytes message, Time now);
+  /// The same for a snapshot's part, which Limits::unsent_bytes does not count.
+  void queue_snapshot(SharedBytes part, Time now);
+  /// Overtakes the queue, for an answer whose delay is being measured.
+  void send_now(SharedBytes message);
+  Status acknowledge(std::uint64_t bytes, Time now);
+  /// Why the client must be dropped, if it does not keep up.
+  [[nodiscard]] std::optional<Close> overflow(const Limits& limits, Time now) const;
+
+ private:
+  struct Queued {
+    SharedBytes message;
+    std::size_t counted_bytes;
+  };
+
+  void push(Queued queued, Time now);
+  void send_queued(Time now);
+
+  ConnectionId to_;
+  std::vector<Outgoing>* out_;
+  std::deque<Queued> queue_;
+  std::size_t counted_bytes_ = 0;
+  std::uint64_t sent_bytes_ = 0;
+  std::uint64_t acknowledged_bytes_ = 0;
+  Time moved_at_{};
+};
+
+}  // namespace retick::detail

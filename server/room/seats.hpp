@@ -1,0 +1,53 @@
+// A room's player slots, and the frame that is sealed from what their players have sent.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "protocol/messages.hpp"
+#include "server/room/input_queue.hpp"
+
+namespace retick::detail {
+
+class Seats {
+ public:
+  /// `game` must outlive the seats.
+  Seats(const GameDef& game, const Limits& limits);
+
+  /// Keeps the lowest free slot for a client that is catching up.
+  std::optional<PlayerId> reserve(Bytes join_data);
+  /// The player joins in the next frame.
+  Status join(PlayerId player);
+  /// Frees the slot; a player who has joined leaves in the next frame.
+  void release(PlayerId player);
+  [[nodiscard]] bool has_joined(PlayerId player) const;
+
+  // `tick` is the next frame to be sealed.
+  Status receive(PlayerId player, const protocol::Inputs& inputs, Tick tick);
+  Status receive(PlayerId player, protocol::NumberedCommand command, Tick tick);
+  Frame seal(Tick tick);
+
+ private:
+  enum class Stage : std::uint8_t { Free, Reserved, Joining, Playing, Leaving };
+
+  struct Seat {
+    InputQueue inputs;
+    Stage stage = Stage::Free;
+    Bytes join_data;
+    std::deque<protocol::NumberedCommand> commands;
+    std::uint32_t next_command = 0;
+  };
+
+  [[nodiscard]] Status check_sender(PlayerId player, std::int64_t lead_ticks) const;
+  void admit_commands(Tick tick, Frame& frame);
+
+  const GameDef* game_;
+  Limits limits_;
+  std::vector<Seat> seats_;
+  std::size_t first_in_turn_ = 0;  ///< The slot that was next when the commands' budget ran out.
+};
+
+}  // namespace retick::detail
