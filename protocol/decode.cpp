@@ -5,6 +5,7 @@
 
 #include "messages_generated.h"
 #include "protocol/messages.hpp"
+#include "sim/match/match.hpp"
 
 namespace retick::protocol {
 namespace {

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
+
+#include "sim/match/rules.hpp"
 
 namespace retick {
 
@@ -14,6 +17,10 @@ struct ReplayHeader {
   std::uint32_t tick_rate = 0;
   std::string room;
   std::int64_t started_unix_ms = 0;
+  // These let a release that no longer has the game read its inputs and events.
+  std::uint16_t max_players = 0;
+  Layout input;
+  std::vector<EventDef> events;
 };
 
 }  // namespace retick

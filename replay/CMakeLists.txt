@@ -1,0 +1,4 @@
+# Replays: recording, reading and verifying, all without I/O.
+add_library(retick_replay STATIC chunks.cpp payloads.cpp recorder.cpp track.cpp verify.cpp)
+target_link_libraries(retick_replay PUBLIC retick_protocol)
+retick_no_exceptions(retick_replay)
