@@ -1,12 +1,11 @@
 // A replay file's outer layer. docs/replays.md describes it byte for byte.
 #include "replay/chunks.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 
 #include "replay/binary.hpp"
+#include "sim/base/xxh3.hpp"
 
 namespace retick::replay {
 namespace {

@@ -95,26 +95,24 @@ void describe(Writer out, const World& world, BodyType type, const std::vector<S
 
 Vec3 read_vec3(Reader& in) { return {in.fixed<float>(), in.fixed<float>(), in.fixed<float>()}; }
 
-Geometry read_geometry(Reader& outer) {
-  const auto kind = outer.fixed<ShapeKind>();
-  Reader in(outer.raw(outer.count()));
-  switch (kind) {
-    case ShapeKind::Sphere:
-      return Sphere{in.fixed<float>()};
-    case ShapeKind::Capsule:
-      return Capsule{in.fixed<float>(), in.fixed<float>()};
-    case ShapeKind::Box:
-      return Box{read_vec3(in)};
+void read_shape(Reader& in, TrackShape& out) {
+  const auto kind = in.fixed<ShapeKind>();
+  Reader measures(in.raw(in.count()));
+  if (kind == ShapeKind::Sphere) {
+    out.shape = Sphere{measures.fixed<float>()};
+  } else if (kind == ShapeKind::Capsule) {
+    out.shape = Capsule{measures.fixed<float>(), measures.fixed<float>()};
+  } else if (kind == ShapeKind::Box) {
+    out.shape = Box{read_vec3(measures)};
   }
-  return {};
+  out.position = read_vec3(in);
+  out.rotation = {in.fixed<float>(), in.fixed<float>(), in.fixed<float>(), in.fixed<float>()};
 }
 
 TrackBody read_description(Reader& in) {
   TrackBody body{.type = in.fixed<BodyType>(), .rotation = {0, 0, 0, 0}};
   for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
-    TrackShape& shape = body.shapes.emplace_back(TrackShape{read_geometry(in), read_vec3(in)});
-    const Vec3 axis = read_vec3(in);
-    shape.rotation = {axis.x, axis.y, axis.z, in.fixed<float>()};
+    read_shape(in, body.shapes.emplace_back());
   }
   return body;
 }

@@ -25,7 +25,7 @@ void Outbox::queue_snapshot(SharedBytes part, Time now) { push({std::move(part),
 
 void Outbox::send_now(SharedBytes message) {
   sent_bytes_ += message->size();
-  out_->push_back({to_, std::move(message)});
+  out_->emplace_back(to_, std::move(message));
 }
 
 Status Outbox::acknowledge(std::uint64_t bytes, Time now) {

@@ -78,11 +78,11 @@ class Room::Impl {
 
   void connect(ConnectionId id, Time now) {
     if (close_reason_) {
-      outgoing_.push_back({id, *close_reason_});
+      outgoing_.emplace_back(id, *close_reason_);
     } else if (connections_.size() >= limits_.connections) {
-      outgoing_.push_back(
-          {id, Close{CloseCode::Full, "the room has reached its limit of " +
-                                          std::to_string(limits_.connections) + " connections"}});
+      outgoing_.emplace_back(
+          id, Close{CloseCode::Full, "the room has reached its limit of " +
+                                         std::to_string(limits_.connections) + " connections"});
     } else {
       connections_.emplace(id, Connection{.id = id,
                                           .outbox = {id, outgoing_},
@@ -296,7 +296,7 @@ class Room::Impl {
   }
 
   void drop(ConnectionId id, const Close& reason) {
-    outgoing_.push_back({id, reason});
+    outgoing_.emplace_back(id, reason);
     disconnect(id);
   }
 

@@ -1,0 +1,16 @@
+# The `retick` program. Its games are whatever examples/games.cpp lists.
+if(EMSCRIPTEN)
+  return()
+endif()
+
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+add_executable(retick main.cpp bots.cpp load_command.cpp replay_command.cpp serve_command.cpp
+                      sim_command.cpp scene_file.cpp scene_run.cpp text_encoding.cpp
+                      ${PROJECT_SOURCE_DIR}/examples/games.cpp)
+target_link_libraries(retick PRIVATE retick_host retick_client retick_arena CLI11::CLI11
+                                     nlohmann_json::nlohmann_json)
+target_compile_definitions(retick PRIVATE RETICK_VERSION="${PROJECT_VERSION}")
+# CLI11 and Asio take far longer to compile at -O3, and the time goes in the libraries anyway.
+target_compile_options(retick PRIVATE $<$<CONFIG:Release>:-O1>)

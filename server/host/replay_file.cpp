@@ -1,0 +1,120 @@
+// Writes one match's replay to a file, off the room's thread.
+#include "server/host/replay_file.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "protocol/zlib.hpp"
+#include "server/host/log.hpp"
+
+namespace retick::host {
+namespace {
+
+using std::chrono::system_clock;
+
+constexpr std::size_t kMaxWaitingBytes = std::size_t{128} << 20U;
+
+std::int64_t unix_ms() {
+  return system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+}
+
+}  // namespace
+
+/// The part that lives on the disk's thread.
+class ReplayFile::Sink {
+ public:
+  explicit Sink(std::string stem) : stem_(std::move(stem)) {}
+
+  [[nodiscard]] bool stopped() const { return stopped_; }
+
+  /// Called from the room, before the chunk is queued.
+  bool admit(const replay::Chunk& chunk) {
+    if (waiting_bytes_.fetch_add(chunk.payload.size()) > kMaxWaitingBytes) {
+      stop("the disk has fallen 128 MiB behind");
+    }
+    return !stopped();
+  }
+
+  void write(const replay::Chunk& chunk) {
+    waiting_bytes_ -= chunk.payload.size();
+    if (stopped()) {
+      return;
+    }
+    const Bytes bytes = chunks_.write({chunk.type, chunk.tick, deflate_bytes(chunk.payload)});
+    // Flushed chunk by chunk, so that a killed host leaves a file that is whole up to there.
+    if ((!file_ && !open()) || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1 ||
+        std::fflush(file_.get()) != 0) {
+      stop(std::generic_category().message(errno));
+    } else if (chunk.type == replay::ChunkType::End) {
+      file_.reset();
+      log_info(fmt::format("wrote {}: {} ticks", path_, chunk.tick));
+    }
+  }
+
+ private:
+  struct Closer {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  bool open() {
+    for (int copy = 1; !file_; ++copy) {
+      path_ = stem_ + (copy == 1 ? "" : fmt::format("-{}", copy)) + ".replay";
+      file_.reset(std::fopen(path_.c_str(), "wbx"));
+      if (!file_ && errno != EEXIST) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void stop(const std::string& cause) {
+    if (!stopped_.exchange(true)) {
+      log_error(fmt::format("stopped recording {}.replay: {}; the match plays on", stem_, cause));
+    }
+  }
+
+  std::string stem_;
+  std::string path_;
+  std::unique_ptr<std::FILE, Closer> file_;
+  replay::ChunkWriter chunks_;
+  std::atomic<std::size_t> waiting_bytes_ = 0;
+  std::atomic<bool> stopped_ = false;
+};
+
+ReplayFile::ReplayFile(const std::filesystem::path& folder, const std::string& room,
+                       const Match& match, JobQueue disk)
+    : recorder_(match, room, unix_ms()), disk_(std::move(disk)) {
+  const auto started = std::chrono::floor<std::chrono::seconds>(system_clock::now());
+  sink_ =
+      std::make_shared<Sink>((folder / fmt::format("{}-{:%Y%m%d-%H%M%S}", room, started)).string());
+  hand_over();
+}
+
+void ReplayFile::record(const Frame& frame, const Match& match) {
+  if (!sink_->stopped()) {
+    recorder_.record(frame, match);
+    hand_over();
+  }
+}
+
+void ReplayFile::finish() {
+  recorder_.finish();
+  hand_over();
+}
+
+void ReplayFile::hand_over() {
+  for (replay::Chunk& chunk : recorder_.take_chunks()) {
+    if (sink_->admit(chunk)) {
+      disk_([sink = sink_, chunk = std::move(chunk)] { sink->write(chunk); });
+    }
+  }
+}
+
+}  // namespace retick::host
