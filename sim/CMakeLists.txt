@@ -28,4 +28,7 @@ target_sources(retick_sim PRIVATE ${wide_kernels})
 if(RETICK_SANITIZE)
   # Instrumented, these take minutes to compile. They are the same source as the two narrow ones.
   set_property(SOURCE ${wide_kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -g0)
+  # Tracking the scope of every inlined temporary would multiply the narrow ones' compile time.
+  set_property(SOURCE ${width}/scalar.cpp ${width}/lanes4.cpp APPEND
+               PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endif()
