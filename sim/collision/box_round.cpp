@@ -8,8 +8,6 @@ namespace {
 
 /// The cosine of the angle within which a normal belongs to a face and not to its edge.
 constexpr float kOnFace = 0.95F;
-/// The sine of the steepest angle at which a capsule lies on a box, rather than stands on it.
-constexpr float kLying = 0.2F;
 
 /// Whether a shape that has yet to touch the box is skimming the plane of one of its faces,
 /// towards the rim. `face_gaps` are its separations along the box's axes.

@@ -9,23 +9,6 @@ namespace {
 
 using Candidates = std::span<const ManifoldPoint>;
 
-/// Symmetric patches are full of ties, so a later candidate has to win by this factor.
-constexpr float kClearWin = 1.02F;
-
-/// Null if no score is above `floor`.
-template <class Score>
-const ManifoldPoint* clear_winner(Candidates candidates, float floor, const Score& score) {
-  const ManifoldPoint* winner = nullptr;
-  for (const ManifoldPoint& candidate : candidates) {
-    const float value = score(candidate.position);
-    if (value > floor) {
-      winner = &candidate;
-      floor = value * kClearWin;
-    }
-  }
-  return winner;
-}
-
 const ManifoldPoint& deepest(Candidates candidates, float slop) {
   const ManifoldPoint* winner = candidates.data();
   for (const ManifoldPoint& candidate : candidates) {
@@ -67,7 +50,7 @@ void keep_best_points(Candidates candidates, float slop, Manifold& manifold) {
   };
   keep(&deepest(candidates, slop));
   const Vec3 a = manifold.points[0].position;
-  const auto distance2 = [&](const Vec3& p) { return length_squared(p - a); };
+  const auto distance2 = [&](const ManifoldPoint& p) { return length_squared(p.position - a); };
   if (!keep(clear_winner(candidates, slop * slop, distance2))) {
     return;
   }
@@ -75,7 +58,7 @@ void keep_best_points(Candidates candidates, float slop, Manifold& manifold) {
   const Vec3 b = manifold.points[1].position;
   const float least_area = slop * length(b - a);
   const Vec3 side = cross(b - a, manifold.normal);
-  const auto area = [&](const Vec3& p) { return abs(dot(p - a, side)); };
+  const auto area = [&](const ManifoldPoint& p) { return abs(dot(p.position - a, side)); };
   if (!keep(clear_winner(candidates, least_area, area))) {
     return;
   }
@@ -85,7 +68,8 @@ void keep_best_points(Candidates candidates, float slop, Manifold& manifold) {
   const Vec3 out_ab = cross(b - a, up);
   const Vec3 out_bc = cross(c - b, up);
   const Vec3 out_ca = cross(a - c, up);
-  keep(clear_winner(candidates, least_area, [&](const Vec3& p) {
+  keep(clear_winner(candidates, least_area, [&](const ManifoldPoint& point) {
+    const Vec3& p = point.position;
     return max(max(dot(p - a, out_ab), dot(p - b, out_bc)), dot(p - c, out_ca));
   }));
 }

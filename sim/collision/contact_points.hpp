@@ -19,10 +19,29 @@ inline constexpr float kGrazeSlops = 2;
 /// The cosine of the angle within which a round shape's further point may share the normal.
 inline constexpr float kSharesNormal = 0.998F;
 
+/// The sine of the steepest angle at which a capsule lies on something, rather than stands on it.
+inline constexpr float kLying = 0.2F;
+
 inline void add_point(Manifold& manifold, const Vec3& position, float separation,
                       std::uint32_t feature) {
   RETICK_ASSERT(manifold.count < kMaxManifoldPoints);
   manifold.points[manifold.count++] = {position, separation, static_cast<std::uint16_t>(feature)};
+}
+
+/// The candidate with the best score, or null if none is above `floor`. Symmetric patches are full
+/// of ties, so a later candidate has to win by 2%.
+template <class Score>
+const ManifoldPoint* clear_winner(std::span<const ManifoldPoint> candidates, float floor,
+                                  const Score& score) {
+  const ManifoldPoint* winner = nullptr;
+  for (const ManifoldPoint& candidate : candidates) {
+    const float value = score(candidate);
+    if (value > floor) {
+      winner = &candidate;
+      floor = value * 1.02F;
+    }
+  }
+  return winner;
 }
 
 /// Sets the manifold's points to the deepest candidate and up to three more that span the largest

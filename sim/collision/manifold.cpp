@@ -2,12 +2,13 @@
 #include "sim/collision/manifold.hpp"
 
 #include "sim/collision/contact_points.hpp"
+#include "sim/collision/convex_pair.hpp"
 #include "sim/collision/primitive_pairs.hpp"
 
 namespace retick::detail {
 namespace {
 
-/// A's kind is not below B's.
+/// Both are spheres, capsules or boxes, and A's kind is not below B's.
 void collide_ordered(const Collider& a, const Collider& b, const Transform& b_in_a, float margin,
                      SeparationHint& hint, Manifold& manifold) {
   switch (b.kind) {
@@ -26,7 +27,7 @@ void collide_ordered(const Collider& a, const Collider& b, const Transform& b_in
                          manifold);
       }
       return;
-    case ShapeKind::Box:
+    default:
       collide_boxes(a.size, b.size, b_in_a, margin, hint, manifold);
       return;
   }
@@ -37,7 +38,10 @@ void collide_ordered(const Collider& a, const Collider& b, const Transform& b_in
 void collide(const Collider& a, const Collider& b, const Transform& b_in_a, float margin,
              SeparationHint& hint, Manifold& manifold) {
   manifold.count = 0;
-  if (a.kind >= b.kind) {
+  RETICK_ASSERT(!is_surface(a.kind) && !is_surface(b.kind));
+  if (a.kind > ShapeKind::Box || b.kind > ShapeKind::Box) {
+    collide_convex(a, b, b_in_a, margin, hint, manifold);
+  } else if (a.kind >= b.kind) {
     collide_ordered(a, b, b_in_a, margin, hint, manifold);
   } else {
     // NOLINTNEXTLINE(readability-suspicious-call-argument): swapped on purpose

@@ -32,7 +32,7 @@ struct SeparationHint {
   std::uint32_t axis = 0;  ///< 0 for none.
 };
 
-/// Finds the points of two shapes, in either order, that are closer than `margin`.
+/// Finds the points of two convex shapes, in either order, that are closer than `margin`.
 void collide(const Collider& a, const Collider& b, const Transform& b_in_a, float margin,
              SeparationHint& hint, Manifold& manifold);
 

@@ -1,8 +1,9 @@
-// The shapes that a body can have. Each is centred on its own origin.
+// The shapes that a body can have. Those declared here are centred on their own origin.
 #pragma once
 
 #include <variant>
 
+#include "sim/geometry/blocks.hpp"
 #include "sim/math/vec.hpp"
 
 namespace retick {
@@ -21,7 +22,18 @@ struct Box {
   Vec3 half_extents{0.5F, 0.5F, 0.5F};
 };
 
+/// Stands along its y axis, and is truly round. In contacts its rims are rounded off by 5 mm, or
+/// by a tenth of its smaller size if that is less.
+struct Cylinder {
+  float radius = 0.5F;
+  float half_height = 0.5F;
+};
+
 /// std::monostate is no shape at all.
-using Geometry = std::variant<std::monostate, Sphere, Capsule, Box>;
+using Geometry =
+    std::variant<std::monostate, Sphere, Capsule, Box, Cylinder, Hull, Mesh, HeightField>;
+
+/// Loads the bytes of a hull, a mesh or a height field, whichever they hold.
+Result<Geometry> geometry_from_bytes(ByteView bytes);
 
 }  // namespace retick

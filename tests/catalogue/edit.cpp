@@ -10,7 +10,7 @@ namespace retick::catalogue {
 namespace {
 
 constexpr std::array kSpawners{Spawner{20}, Spawner{21}};
-constexpr std::array<Geometry, 3> kShapes{Sphere{0.4F}, Capsule{0.3F, 0.9F}, Box{}};
+const std::array<Geometry, 3> kShapes{Sphere{0.4F}, Capsule{0.3F, 0.9F}, Box{}};
 
 /// What an edit has to work with.
 struct Target {

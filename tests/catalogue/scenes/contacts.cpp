@@ -8,8 +8,7 @@
 namespace retick::catalogue {
 namespace {
 
-constexpr std::array<Geometry, 3> kShapes{Sphere{0.5F}, Capsule{0.3F, 0.4F},
-                                          Box{{0.5F, 0.4F, 0.3F}}};
+const std::array<Geometry, 3> kShapes{Sphere{0.5F}, Capsule{0.3F, 0.4F}, Box{{0.5F, 0.4F, 0.3F}}};
 constexpr Quat kOnItsSide{0, 0, 1, 1};
 
 /// Each shape falls on each static shape, and flies into each dynamic one.

@@ -1,0 +1,58 @@
+// Four floats at a time, within one query. The solver's lanes are a different thing: their width
+// varies, while here it is always four, and every machine does the same sums.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#endif
+
+#include "sim/math/vec.hpp"
+
+namespace retick::detail {
+
+using Packed = float __attribute__((vector_size(16)));
+using PackedInt = std::int32_t __attribute__((vector_size(16)));
+
+inline Packed packed(float x) { return Packed{x, x, x, x}; }
+inline Packed lesser(Packed a, Packed b) { return b < a ? b : a; }
+inline Packed greater(Packed a, Packed b) { return a < b ? b : a; }
+
+/// Bit i is set where a comparison held in lane i.
+inline std::uint32_t lanes_where(PackedInt mask) {
+#ifdef __SSE2__
+  return static_cast<std::uint32_t>(_mm_movemask_ps(__builtin_bit_cast(__m128, mask)));
+#elif defined(__wasm_simd128__)
+  return wasm_i32x4_bitmask(mask);
+#else
+  return static_cast<std::uint32_t>((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
+/// The greatest lane, in every lane.
+inline Packed greatest(Packed a) {
+  const Packed pairs = greater(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
+  return greater(pairs, __builtin_shufflevector(pairs, pairs, 1, 0, 3, 2));
+}
+
+/// Four points. It has no initialisers, so that room for many costs nothing.
+struct PackedPoints {
+  Packed x, y, z;
+
+  void set(std::uint32_t lane, const Vec3& point) {
+    x[lane] = point.x;
+    y[lane] = point.y;
+    z[lane] = point.z;
+  }
+  [[nodiscard]] Vec3 get(std::uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  [[nodiscard]] Packed along(const Vec3& direction) const {
+    return x * direction.x + y * direction.y + z * direction.z;
+  }
+};
+
+inline PackedPoints packed(const Vec3& v) { return {packed(v.x), packed(v.y), packed(v.z)}; }
+
+}  // namespace retick::detail
