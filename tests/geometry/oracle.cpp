@@ -39,7 +39,20 @@ Quat Dice::resting_rotation() {
   return normalized(from_axis_angle(tilt_axis, kTilts[below(5)]) * yaw * quarter);
 }
 
-Collider Dice::primitive(ShapeKind kind) {
+Collider Dice::any_convex() { return convex(static_cast<ShapeKind>(below(5))); }
+
+Collider Dice::convex(ShapeKind kind) {
+  if (kind == ShapeKind::Hull) {
+    const Vec3 stretch{between(0.3F, 1), between(0.3F, 1), between(0.3F, 1)};
+    const Vec3 offset = in_cube(0.1F);
+    const bool blocky = below(3) == 0;
+    std::vector<Vec3> points(8 + below(10));
+    for (std::uint32_t i = 0; i < points.size(); ++i) {
+      const Vec3 corner{i % 2 == 0 ? 0.7F : -0.7F, i % 4 < 2 ? 0.7F : -0.7F, i < 4 ? 0.7F : -0.7F};
+      points[i] = offset + scale(blocky && i < 8 ? corner : direction(), stretch);
+    }
+    return *detail::to_collider(hulls_.emplace_back(*Hull::from_points(points)));
+  }
   Vec3 size{between(0.1F, 1), between(0.1F, 1), between(0.1F, 1)};
   if (kind != ShapeKind::Box) {
     size.z = 0;
@@ -66,20 +79,67 @@ Solid box_solid(const Position& half) {
   return solid;
 }
 
-Solid local_solid(const Collider& collider) {
+Solid hull_solid(const Hull& hull) {
+  Solid solid;
+  for (const Vec3& vertex : hull.vertices()) {
+    solid.vertices.push_back(to_position(vertex));
+  }
+  for (std::uint32_t f = 0; f < hull.face_count(); ++f) {
+    const auto face = hull.face(f);
+    Position area;
+    for (std::size_t i = 0; i < face.size(); ++i) {
+      const std::size_t next = face[(i + 1) % face.size()];
+      area += cross(solid.vertices[face[i]], solid.vertices[next]);
+      if (face[i] < next) {
+        solid.edges.push_back({face[i], next});
+      }
+    }
+    solid.normals.push_back(area);
+  }
+  return solid;
+}
+
+Solid local_solid(const Collider& collider, bool as_in_contacts) {
+  if (collider.kind == ShapeKind::Hull) {
+    return hull_solid(std::get<Hull>(to_geometry(collider)));
+  }
   const Position size = to_position(collider.size);
   if (collider.kind == ShapeKind::Box) {
     return box_solid(size);
   }
+  if (collider.kind == ShapeKind::Cylinder) {
+    const double rim = as_in_contacts ? min(0.005, 0.1 * min(size.x, size.y)) : 0;
+    return {{{0, rim - size.y, 0}, {0, size.y - rim, 0}}, {{0, 1}}, {{0, 1, 0}}, rim, size.x - rim};
+  }
   return {{{0, -size.y, 0}, {0, size.y, 0}}, {{0, 1}}, {{1, 0, 0}}, size.x};
+}
+
+/// Climbs from `best`, in random steps that shrink whenever many fail in a row.
+double refine(const Solid& a, const Solid& b, Position best) {
+  Dice dice(1);
+  double widest = gap_along(a, b, best);
+  double step = 2;
+  for (int failures = 0; step > 1e-5;) {
+    const Position tried = normalized(best + to_position(dice.in_cube(1)) * step);
+    if (const double gap = gap_along(a, b, tried); gap > widest + 1e-9) {
+      widest = gap;
+      best = tried;
+      failures = 0;
+    } else if (++failures == 150) {
+      step /= 3;
+      failures = 0;
+    }
+  }
+  return widest;
 }
 
 }  // namespace
 
-Solid solid_of(const Collider& collider, const Transform& pose) {
+Solid solid_of(const Collider& collider, const Transform& pose, bool as_in_contacts) {
   const Quat& q = pose.rotation;
   const auto rotation = normalized(Quaternion<double>{q.x, q.y, q.z, q.w});
-  Solid solid = local_solid(collider);
+  Solid solid = local_solid(collider, as_in_contacts);
+  solid.disc_axis = rotate(rotation, solid.disc_axis);
   for (Position& vertex : solid.vertices) {
     vertex = to_position(pose.position) + rotate(rotation, vertex);
   }
@@ -87,6 +147,12 @@ Solid solid_of(const Collider& collider, const Transform& pose) {
     normal = rotate(rotation, normal);
   }
   return solid;
+}
+
+Solid solid_of(const std::array<Vec3, 3>& triangle) {
+  const std::vector<Position> v{to_position(triangle[0]), to_position(triangle[1]),
+                                to_position(triangle[2])};
+  return {v, {{0, 1}, {1, 2}, {2, 0}}, {cross(v[1] - v[0], v[2] - v[0])}};
 }
 
 Solid solid_of(const Position& point) { return {.vertices = {point}}; }
@@ -100,15 +166,24 @@ double gap_along(const Solid& a, const Solid& b, const Position& direction) {
   for (const Position& vertex : b.vertices) {
     bottom = std::min(bottom, dot(vertex, direction));
   }
-  return bottom - top - a.radius - b.radius;
+  const auto padding = [&](const Solid& s) {
+    return s.radius + s.disc_radius * length(cross(s.disc_axis, direction));
+  };
+  return bottom - top - padding(a) - padding(b);
 }
 
 double signed_distance(const Solid& a, const Solid& b) {
   double widest = std::numeric_limits<double>::lowest();
+  Position best{1, 0, 0};
   const auto consider = [&](const Position& direction) {
     if (length_squared(direction) > 1e-40) {
       const Position unit = normalized(direction);
-      widest = std::max({widest, gap_along(a, b, unit), gap_along(a, b, -unit)});
+      for (const Position& way : {unit, -unit}) {
+        if (const double gap = gap_along(a, b, way); gap > widest) {
+          widest = gap;
+          best = way;
+        }
+      }
     }
   };
   const auto one_way = [&](const Solid& first, const Solid& second) {
@@ -132,7 +207,7 @@ double signed_distance(const Solid& a, const Solid& b) {
       consider(cross(a.vertices[a1] - a.vertices[a0], b.vertices[b1] - b.vertices[b0]));
     }
   }
-  return widest;
+  return a.disc_radius + b.disc_radius > 0 ? refine(a, b, best) : widest;
 }
 
 double signed_distance(const Solid& a, const Vec3& point) {

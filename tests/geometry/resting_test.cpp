@@ -5,6 +5,7 @@
 
 #include "sim/collision/manifold.hpp"
 #include "sim/math/trig.hpp"
+#include "tests/geometry/fixtures.hpp"
 #include "tests/geometry/oracle.hpp"
 
 namespace retick::test {
@@ -39,21 +40,44 @@ Transform shaken(const Transform& pose, Dice& dice) {
   return {pose.position + dice.in_cube(1e-5F), from_axis_angle(axis, 1e-5F) * pose.rotation};
 }
 
-TEST(Resting, StackedBoxesKeepFourPointsAndTheirIdsWhenShaken) {
+void expect_steady_stack(const Collider& shape) {
   Dice dice(1);
   for (const Transform& pose :
        {Transform{kUp}, Transform{{0.5F, 1, 0}}, Transform{{-0.5F, 1, 0.5F}},
         Transform{kUp, from_axis_angle(kUp, kQuarterTurn)},
         Transform{kUp, from_axis_angle(kUp, kQuarterTurn / 2)},
         Transform{kUp, from_axis_angle(kUp, 0.2F)}}) {
-    const std::set<int> ids = features(touch(kCube, kCube, pose));
+    const std::set<int> ids = features(touch(shape, shape, pose));
     ASSERT_EQ(ids.size(), 4U);
     for (int trial = 0; trial < 200; ++trial) {
-      const Manifold manifold = touch(kCube, kCube, shaken(pose, dice));
+      const Manifold manifold = touch(shape, shape, shaken(pose, dice));
       ASSERT_EQ(manifold.normal, kUp);
       ASSERT_EQ(features(manifold), ids);
     }
   }
+}
+
+TEST(Resting, StackedBoxesKeepFourPointsAndTheirIdsWhenShaken) { expect_steady_stack(kCube); }
+
+TEST(Resting, StackedHullsKeepFourPointsAndTheirIdsWhenShaken) {
+  const Hull cube = box_hull(kCube.size);
+  expect_steady_stack(*detail::to_collider(cube));
+}
+
+TEST(Resting, CylindersStandOnFourPointsAndLieOnTwo) {
+  const Collider drum{ShapeKind::Cylinder, {0.4F, 0.5F, 0}};
+  const Quat lying = from_axis_angle({0, 0, 1}, kQuarterTurn);
+  Dice dice(5);
+  for (const Collider& below : {kCube, drum}) {
+    const Transform standing{{0, 0.9999F, 0}};
+    const std::set<int> ids = features(touch(below, drum, standing));
+    ASSERT_EQ(ids.size(), 4U);
+    for (int trial = 0; trial < 100; ++trial) {
+      EXPECT_EQ(features(touch(below, drum, shaken(standing, dice))), ids);
+      EXPECT_EQ(touch(below, drum, shaken({{0, 0.8999F, 0}, lying}, dice)).count, 2U);
+    }
+  }
+  EXPECT_EQ(touch(drum, drum, shaken({{0.7999F, 0.2F, 0}}, dice)).count, 2U);
 }
 
 TEST(Resting, AnOctagonalPatchKeepsItsLargestSquare) {
@@ -119,7 +143,9 @@ TEST(Resting, NothingThatSlidesTowardsAFlushBoxIsStoppedByItsRim) {
   const Collider ball{ShapeKind::Sphere, {0.25F, 0, 0}};
   const Collider pill{ShapeKind::Capsule, {0.15F, 0.1F, 0}};
   const Collider crate{ShapeKind::Box, {0.25F, 0.25F, 0.25F}};
-  for (const Collider& slider : {ball, pill, crate}) {
+  const Collider drum{ShapeKind::Cylinder, {0.25F, 0.25F, 0}};
+  const Hull block = box_hull({0.25F, 0.25F, 0.25F});
+  for (const Collider& slider : {ball, pill, crate, drum, *detail::to_collider(block)}) {
     for (const float yaw : {0.0F, 0.4F}) {
       for (int step = 0; step < 500; ++step) {
         const Vec3 position{-0.9F + 0.001F * static_cast<float>(step), 0.7499F, 0};
