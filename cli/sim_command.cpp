@@ -22,7 +22,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::array<const char*, kStageCount> kStageNames{
-    "broad_phase", "seeds", "collide", "islands", "solve", "copy", "finish"};
+    "broad_phase", "seeds", "collide", "islands", "solve", "copy", "sweeps", "finish"};
 
 struct SimOptions {
   std::string path;

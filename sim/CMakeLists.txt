@@ -16,6 +16,8 @@ set(wide_kernels)
 if(NOT EMSCRIPTEN)
   list(APPEND wide_kernels ${width}/lanes8.cpp ${width}/lanes16.cpp)
   target_compile_definitions(retick_sim PRIVATE RETICK_WIDE_KERNELS)
+  # These exist to prove that the width changes no result. Optimised, each takes minutes to compile.
+  set_property(SOURCE ${wide_kernels} PROPERTY COMPILE_OPTIONS -Og -DRETICK_PORTABLE_KERNEL)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
     list(APPEND wide_kernels ${width}/avx2.cpp ${width}/avx512.cpp)
     target_compile_definitions(retick_sim PRIVATE RETICK_AVX_KERNELS)

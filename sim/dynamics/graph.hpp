@@ -76,6 +76,10 @@ class Graph {
   void set_slack(const Slack& slack) { slack_ = slack; }
   /// Frees the rows that neither the records, the caches nor the history from `oldest` on need.
   void collect(Tick oldest);
+  /// Whether collect() sees to these rows.
+  [[nodiscard]] bool owns(const Rows& rows) const {
+    return &rows == &tables_.body_rows || &rows == &tables_.shape_rows || &rows == &tables_.contact_rows;
+  }
   /// Takes a shape out of the broad phase; the next update() puts it back afresh.
   void forget(Slot shape);
   /// Drops a proposal whose loose boxes have parted.

@@ -14,22 +14,44 @@ Tensor widened(const Mat3& m) { return {to_position(m.x), to_position(m.y), to_p
 
 Tensor diagonal(const Position& d) { return {{d.x, 0, 0}, {0, d.y, 0}, {0, 0, d.z}}; }
 
-Position centre_of(const Shape& shape, const MassProperties& unit) {
-  return to_position(shape.position) + to_position(rotate(shape.rotation, unit.centre));
+/// A shape's share of a body, in the body's frame.
+struct Part {
+  double mass;
+  Position centre;
+  Tensor inertia;
+};
+
+Part part_of(const Shape& shape, const GeometryLibrary& geometry, bool unit_density) {
+  const MassProperties unit = mass_properties(geometry.collider(shape));
+  const double own = unit_density ? 1 : shape.density;
+  const double density = shape.is_sensor() ? 0 : own;
+  const Tensor axes = widened(to_matrix(shape.rotation));
+  return {unit.volume * density,
+          to_position(shape.position) + to_position(rotate(shape.rotation, unit.centre)),
+          axes * widened(unit.inertia) * transposed(axes) * diagonal({density, density, density})};
 }
 
-/// The shape's inertia about `centre`, by the parallel axis theorem.
-Tensor inertia_about(const Shape& shape, const Position& centre) {
-  const MassProperties unit = mass_properties(shape.collider());
-  const Tensor axes = widened(to_matrix(shape.rotation));
-  const Tensor own = axes * widened(unit.inertia) * transposed(axes);
-  const Position r = centre_of(shape, unit) - centre;
-  const Tensor square = diagonal(Position{1, 1, 1} * dot(r, r));
-  const double density = shape.density;
-  const double volume = unit.volume;
-  return {(own.x + (square.x - r * r.x) * volume) * density,
-          (own.y + (square.y - r * r.y) * volume) * density,
-          (own.z + (square.z - r * r.z) * volume) * density};
+/// The shapes as one part, by the parallel axis theorem.
+Part whole_of(std::span<const Shape> shapes, const GeometryLibrary& geometry, bool unit_density) {
+  Part whole{};
+  for (const Shape& shape : shapes) {
+    const Part part = part_of(shape, geometry, unit_density);
+    whole.mass += part.mass;
+    whole.centre += part.centre * part.mass;
+  }
+  if (whole.mass == 0) {
+    return whole;
+  }
+  whole.centre = {whole.centre.x / whole.mass, whole.centre.y / whole.mass, whole.centre.z / whole.mass};
+  for (const Shape& shape : shapes) {
+    const Part part = part_of(shape, geometry, unit_density);
+    const Position r = part.centre - whole.centre;
+    const Tensor square = diagonal(Position{1, 1, 1} * dot(r, r));
+    whole.inertia.x += part.inertia.x + (square.x - r * r.x) * part.mass;
+    whole.inertia.y += part.inertia.y + (square.y - r * r.y) * part.mass;
+    whole.inertia.z += part.inertia.z + (square.z - r * r.z) * part.mass;
+  }
+  return whole;
 }
 
 /// Jacobi's method: turns the axes, one plane at a time, until the tensor is diagonal in them.
@@ -55,28 +77,28 @@ Turn principal_axes(const Tensor& tensor, Position& moments) {
   return turn;
 }
 
-Status weigh_dynamic(Body& body, std::span<const Shape> shapes) {
-  double mass = 0;
-  Position moment;
-  for (const Shape& shape : shapes) {
-    const MassProperties unit = mass_properties(shape.collider());
-    const double part = static_cast<double>(unit.volume) * shape.density;
-    mass += part;
-    moment += centre_of(shape, unit) * part;
+Status weigh_dynamic(Body& body, std::span<const Shape> shapes, const MassRecord& given,
+                     const GeometryLibrary& geometry) {
+  const bool has_mass = (given.given & MassRecord::kMass) != 0;
+  Part whole = whole_of(shapes, geometry, false);
+  if (whole.mass == 0 && has_mass) {
+    whole = whole_of(shapes, geometry, true);
   }
-  if (mass == 0) {
-    return {};
+  if (whole.mass == 0) {
+    whole = {1, {}, diagonal({1, 1, 1})};
   }
+  const double mass = has_mass ? given.mass : whole.mass;
   if (!(mass >= kMinMass && mass <= kMaxMass)) {
     return Error{ErrorCode::InvalidArgument,
                  "the body's mass, from its size and density, must be between 1e-12 and 1e12 kg"};
   }
-  const Position centre{moment.x / mass, moment.y / mass, moment.z / mass};
-  Tensor tensor{};
-  for (const Shape& shape : shapes) {
-    const Tensor part = inertia_about(shape, centre);
-    tensor = {tensor.x + part.x, tensor.y + part.y, tensor.z + part.z};
-  }
+  const Position centre =
+      (given.given & MassRecord::kCentre) != 0 ? to_position(given.centre) : whole.centre;
+  const Vec3& m = given.moments;
+  const Vec3& p = given.products;
+  const Tensor tensor = (given.given & MassRecord::kInertia) != 0
+                            ? widened({{m.x, p.z, p.y}, {p.z, m.y, p.x}, {p.y, p.x, m.z}})
+                            : whole.inertia * diagonal(Position{1, 1, 1} * (mass / whole.mass));
   Position moments;
   const Turn turn = principal_axes(tensor, moments);
   // Rounding can leave a needle with no inertia about its length.
@@ -89,21 +111,37 @@ Status weigh_dynamic(Body& body, std::span<const Shape> shapes) {
   return {};
 }
 
+/// From a point in the shape's frame to the farthest point of the shape, at most.
+float reach_of(const Collider& collider, const Vec3& from) {
+  const float by_ball = length(from) + bounding_radius(collider);
+  if (!has_block(collider.kind)) {
+    return by_ball;
+  }
+  const LocalBounds bounds = rotated_bounds(collider, {});
+  return min(by_ball, length(max(bounds.high - from, from - bounds.low)));
+}
+
 }  // namespace
 
-Status weigh(Body& body, std::span<const Shape> shapes) {
+Status weigh(Body& body, std::span<const Shape> shapes, const MassRecord& given, const GeometryLibrary& geometry) {
   const Body plain;
   body.mass = plain.mass;
   body.inertia = plain.inertia;
   body.principal = plain.principal;
   body.centre = plain.centre;
   if (body.type == BodyType::Dynamic) {
-    RETICK_TRY(weigh_dynamic(body, shapes));
+    RETICK_TRY(weigh_dynamic(body, shapes, given, geometry));
   }
   body.extent = 0;
+  body.sweep_distance = kNeverSwept;
+  const bool swept = body.type != BodyType::Static && !body.has(Body::kDiscrete);
   for (const Shape& shape : shapes) {
-    body.extent =
-        max(body.extent, length(shape.position - body.centre) + bounding_radius(shape.collider()));
+    const Collider collider = geometry.collider(shape);
+    body.extent = max(body.extent, reach_of(collider, unrotate(shape.rotation, body.centre - shape.position)));
+    if (swept && !shape.is_sensor()) {
+      // Contacts see a centimetre ahead however thin the shape is.
+      body.sweep_distance = min(body.sweep_distance, max(inner_radius(collider) / 2, 0.01F));
+    }
   }
   return {};
 }

@@ -58,6 +58,28 @@ struct Record<Body> {
       RETICK_FIELD(type), RETICK_FIELD(flags), RETICK_FIELD(locks), RETICK_FIELD(next_shape)};
 };
 
+/// What the game gave in place of the shapes' own mass properties. Body holds the outcome.
+struct MassRecord {
+  // Bits of `given`.
+  static constexpr std::uint32_t kMass = 1;
+  static constexpr std::uint32_t kCentre = 2;
+  static constexpr std::uint32_t kInertia = 4;
+
+  std::uint32_t given = 0;
+  float mass = 0;
+  Vec3 centre;
+  Vec3 moments;   ///< xx, yy, zz
+  Vec3 products;  ///< yz, zx, xy
+};
+
+template <>
+struct Record<MassRecord> {
+  using Type = MassRecord;
+  static constexpr const char* kName = "$mass";
+  static constexpr std::array kFields{RETICK_FIELD(given), RETICK_FIELD(mass), RETICK_FIELD(centre),
+                                      RETICK_FIELD(moments), RETICK_FIELD(products)};
+};
+
 struct Motion {
   Position position;  ///< Of the centre of mass.
   Quat rotation;

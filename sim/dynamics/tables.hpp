@@ -14,6 +14,7 @@ struct Tables {
         shape_rows(store.add_rows(1)),
         contact_rows(store.add_rows(3)),
         bodies(store.add_table<Body>(body_rows)),
+        masses(store.add_table<MassRecord>(body_rows)),
         motions(store.add_table<Motion>(body_rows)),
         loads(store.add_table<Load>(body_rows)),
         sweeps(store.add_table<Sweep>(body_rows)),
@@ -39,6 +40,7 @@ struct Tables {
   Rows& shape_rows;
   Rows& contact_rows;
   TableOf<Body>& bodies;
+  TableOf<MassRecord>& masses;
   TableOf<Motion>& motions;
   TableOf<Load>& loads;
   TableOf<Sweep>& sweeps;

@@ -206,6 +206,12 @@ Status check_envelope(ByteView bytes) {
 
 }  // namespace
 
+TableImage& add_table(Image& image, const std::string& name, std::uint32_t key_words,
+                      const Layout& layout) {
+  const auto place = std::ranges::upper_bound(image, name, {}, &TableImage::name);
+  return *image.insert(place, {name, key_words, layout, {}, {}});
+}
+
 Image capture(const Store& store) {
   Image image;
   std::vector<Slot> slots;
@@ -217,10 +223,7 @@ Image capture(const Store& store) {
     slots.clear();
     table->for_each([&](Slot slot) { slots.push_back(slot); });
     std::ranges::sort(slots, [&](Slot a, Slot b) { return rows.key(a) < rows.key(b); });
-    const auto place = std::ranges::find_if(
-        image, [&](const TableImage& other) { return other.name > table->name(); });
-    TableImage& out =
-        *image.insert(place, {table->name(), rows.key_words(), table->layout(), {}, {}});
+    TableImage& out = add_table(image, table->name(), rows.key_words(), table->layout());
     out.keys.reserve(slots.size());
     out.values.reserve(slots.size() * table->layout().size());
     for (const Slot slot : slots) {

@@ -36,6 +36,7 @@ class Store {
   }
 
   [[nodiscard]] std::span<const std::unique_ptr<Table>> tables() const { return tables_; }
+  [[nodiscard]] std::span<const std::unique_ptr<Rows>> rows() const { return rows_; }
   [[nodiscard]] Table& table(std::uint16_t id) const { return *tables_[id]; }
   Recorder& recorder() { return recorder_; }
   [[nodiscard]] const Recorder& recorder() const { return recorder_; }

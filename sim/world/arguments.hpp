@@ -18,6 +18,7 @@ Status check(const char* name, float value, float low, float high);
 Status check(const char* name, const Vec3& value, float limit);
 Status check(const char* name, const Position& value);
 Status check_velocity(const Vec3& linear, const Vec3& angular);
+Status check_gravity_scale(float scale);
 Status check_damping(float linear, float angular);
 
 /// A rotation that is a unit already is kept bit for bit, so that a pose can be read and set again.
@@ -25,7 +26,14 @@ Result<Quat> unit_rotation(const Quat& rotation);
 [[nodiscard]] bool is_unit(const Quat& rotation);
 
 Result<Shape> to_shape(const ShapeDef& def);
+/// All but its geometry.
 Status validate(const Shape& shape);
+/// Whether a body of that type can have the shape.
+Status check_fit(const Shape& shape, BodyType type);
+Surface to_surface(const Material& material);
+Status validate(const Surface& surface);
+Result<MassRecord> to_record(const MassOverride& mass);
+Status validate(const MassRecord& mass);
 
 Error dead(BodyId body);
 std::string to_string(BodyId body);

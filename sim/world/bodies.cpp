@@ -1,12 +1,10 @@
-// World: making, reading and destroying bodies and their shapes.
-#include <algorithm>
+// World: making, reading, changing and destroying bodies.
 #include <limits>
 
-#include "sim/dynamics/integrate.hpp"
 #include "sim/dynamics/mass.hpp"
 #include "sim/state/canonical.hpp"
 #include "sim/world/arguments.hpp"
-#include "sim/world/engine.hpp"
+#include "sim/world/body_edit.hpp"
 #include "sim/world/motion.hpp"
 #include "sim/world/wake.hpp"
 #include "sim/world/world.hpp"
@@ -17,6 +15,7 @@ using detail::Body;
 using detail::canonical;
 using detail::Engine;
 using detail::kNoSlot;
+using detail::MassRecord;
 using detail::Motion;
 using detail::Shape;
 using detail::Slot;
@@ -24,21 +23,37 @@ using detail::Tables;
 
 namespace {
 
-Error no_such_shape(ShapeId shape) {
-  return {ErrorCode::NotFound,
-          "body " + detail::to_string(shape.body) + " has no shape " + std::to_string(shape.index)};
+Status check(BodyType type) {
+  return type <= BodyType::Dynamic ? Status{}
+                                   : Error{ErrorCode::InvalidArgument, "the body's type is unknown"};
 }
 
 Status check(const BodyDef& def) {
-  if (def.type > BodyType::Dynamic) {
-    return Error{ErrorCode::InvalidArgument, "the body's type is unknown"};
-  }
+  RETICK_TRY(check(def.type));
   RETICK_TRY(detail::check("position", def.position));
   RETICK_TRY(detail::check_velocity(def.velocity, def.angular_velocity));
   if (def.type == BodyType::Static && (def.velocity != Vec3{} || def.angular_velocity != Vec3{})) {
     return Error{ErrorCode::InvalidArgument, "a static body has no velocity; make it kinematic"};
   }
   return detail::check_damping(def.linear_damping, def.angular_damping);
+}
+
+Status apply(const BodyOptions& options, Body& body) {
+  RETICK_TRY(detail::check_gravity_scale(options.gravity_scale));
+  if (options.continuous > Continuous::Bullet) {
+    return Error{ErrorCode::InvalidArgument, "the kind of continuous collision is unknown"};
+  }
+  const AxisLocks& locks = options.locks;
+  body.locks = 0;
+  for (const bool lock : {locks.about_z, locks.about_y, locks.about_x, locks.z, locks.y, locks.x}) {
+    body.locks = static_cast<std::uint16_t>(2 * body.locks + (lock ? 1 : 0));
+  }
+  body.gravity_scale = canonical(options.gravity_scale);
+  body.flags = (options.always_awake ? Body::kAlwaysAwake : 0) | (options.parked ? Body::kParked : 0) |
+               (options.report_motion ? Body::kReportsMotion : 0) |
+               (options.continuous == Continuous::Off ? Body::kDiscrete : 0) |
+               (options.continuous == Continuous::Bullet ? Body::kBullet : 0);
+  return {};
 }
 
 Result<BodyId> take_id(Engine& engine, Spawner spawner) {
@@ -54,49 +69,27 @@ Result<BodyId> take_id(Engine& engine, Spawner spawner) {
   return BodyId::make(spawner, static_cast<std::uint32_t>(++record.serial));
 }
 
-/// The body's shapes in index order, without the one in slot `except`.
-std::vector<Shape> shapes_of(const Engine& engine, Slot body, Slot except) {
-  std::vector<Slot> slots;
-  engine.graph.for_each_shape(body, [&](Slot shape) {
-    if (shape != except) {
-      slots.push_back(shape);
-    }
-  });
-  const Tables& tables = engine.tables;
-  std::sort(slots.begin(), slots.end(),
-            [&](Slot a, Slot b) { return tables.shape_id(a) < tables.shape_id(b); });
-  std::vector<Shape> shapes;
-  shapes.reserve(slots.size() + 1);
-  for (const Slot slot : slots) {
-    shapes.push_back(tables.shapes[slot]);
+void write_override(Tables& tables, Slot slot, const MassRecord& mass) {
+  if (mass.given != 0) {
+    tables.masses.set(slot, mass);
+  } else {
+    tables.masses.erase(slot);
   }
-  return shapes;
 }
 
-/// Erases the contacts of one of the body's shapes, or of all of them for kNoSlot.
-void erase_contacts(Engine& engine, Slot body, Slot shape) {
-  engine.graph.for_each_pair(body, [&](Slot pair, std::uint32_t side) {
-    if (shape == kNoSlot || engine.graph.pair(pair).shapes[side] == shape) {
-      detail::erase_contact(engine.tables, pair);
-    }
-  });
-}
-
-/// Gives a body new mass properties while its shapes stay where they are and move as they did.
-void reweigh(Engine& engine, Slot slot, const Body& body) {
+/// Weighs a changed body again, writes it, and wakes what it touched before and touches now.
+Status rewrite(Engine& engine, Slot slot, Body body, const MassRecord& mass) {
   Tables& tables = engine.tables;
-  if (body.centre != tables.bodies[slot].centre) {
-    Motion& motion = tables.motions.edit(slot);
-    const Vec3 shift = rotate(motion.rotation, body.centre - tables.bodies[slot].centre);
-    motion.position = detail::moved(motion.position, canonical(shift));
-    detail::set_velocity(motion, engine.settings(),
-                         to_position(motion.velocity + cross(motion.angular_velocity, shift)),
-                         to_position(motion.angular_velocity));
-    // Manifolds are measured from the centre of mass.
-    erase_contacts(engine, slot, kNoSlot);
+  const std::vector<Shape> shapes = detail::shapes_of(engine, slot);
+  for (const Shape& shape : shapes) {
+    RETICK_TRY(detail::check_fit(shape, body.type));
   }
-  tables.bodies.set(slot, body);
-  detail::wake(tables, slot);
+  RETICK_TRY(detail::weigh(body, shapes, mass, tables.geometry));
+  detail::wake_neighbours(tables, engine.graph, slot);
+  detail::write_body(engine, slot, body);
+  write_override(tables, slot, mass);
+  detail::wake_neighbours(tables, engine.graph, slot);
+  return {};
 }
 
 }  // namespace
@@ -105,33 +98,34 @@ Result<BodyId> World::create_body(const BodyDef& def) {
   RETICK_TRY(check(def));
   const Result<Quat> rotation = detail::unit_rotation(def.rotation);
   RETICK_TRY(rotation);
+  const Result<MassRecord> mass = detail::to_record(def.mass);
+  RETICK_TRY(mass);
   Body body{.linear_damping = canonical(def.linear_damping),
             .angular_damping = canonical(def.angular_damping),
-            .type = def.type};
-  Shape shape;
-  if (!std::holds_alternative<std::monostate>(def.shape)) {
-    const Result<Shape> checked = detail::to_shape({.shape = def.shape, .material = def.material});
-    RETICK_TRY(checked);
-    shape = *checked;
-    body.next_shape = 1;
-    RETICK_TRY(detail::weigh(body, {&shape, 1}));
-  }
+            .type = def.type,
+            .next_shape = std::holds_alternative<std::monostate>(def.shape) ? 0U : 1U};
+  RETICK_TRY(apply(def.options, body));
+  const Result<Shape> shape = body.next_shape == 0 ? Shape{} : detail::admit_shape(*engine_,
+      {.shape = def.shape, .material = def.material, .materials = def.materials,
+       .filter = def.filter, .sensor = def.sensor, .report = def.report, .crush = def.crush}, def.type);
+  RETICK_TRY(shape);
+  Tables& tables = engine_->tables;
+  RETICK_TRY(detail::weigh(body, {&*shape, body.next_shape}, *mass, tables.geometry));
   Result<BodyId> id = take_id(*engine_, def.by);
   RETICK_TRY(id);
 
   Motion motion;
   detail::set_origin(motion, body, def.position, *rotation);
-  if (def.awake || def.type == BodyType::Kinematic) {
-    detail::set_velocity(motion, engine_->settings(), to_position(def.velocity),
+  if (def.awake || def.type == BodyType::Kinematic || def.options.always_awake) {
+    detail::set_velocity(motion, body, engine_->settings(), to_position(def.velocity),
                          to_position(def.angular_velocity));
-    motion.awake = def.type == BodyType::Dynamic || detail::moves(motion) ? 1 : 0;
   }
-  Tables& tables = engine_->tables;
   const Slot slot = engine_->graph.body_row(*id);
   tables.bodies.set(slot, body);
   tables.motions.set(slot, motion);
+  write_override(tables, slot, *mass);
   if (body.next_shape != 0) {
-    tables.shapes.set(engine_->graph.shape_row({*id, 0}), shape);
+    detail::write_shape(*engine_, {*id, 0}, *shape, def.materials);
   }
   if (def.type != BodyType::Dynamic) {
     detail::wake_neighbours(tables, engine_->graph, slot);
@@ -146,8 +140,10 @@ Status World::destroy_body(BodyId body) {
   }
   Tables& tables = engine_->tables;
   detail::wake_neighbours(tables, engine_->graph, slot);
-  erase_contacts(*engine_, slot, kNoSlot);
-  engine_->graph.for_each_shape(slot, [&](Slot shape) { tables.shapes.erase(shape); });
+  detail::erase_contacts(*engine_, slot);
+  engine_->graph.for_each_shape(slot, [&](Slot shape) { detail::erase_shape(*engine_, shape); });
+  engine_->forget_target(slot);
+  tables.masses.erase(slot);
   tables.loads.erase(slot);
   tables.motions.erase(slot);
   tables.bodies.erase(slot);
@@ -188,63 +184,53 @@ Result<BodyMass> World::mass(BodyId body) const {
   return BodyMass{record.mass, record.centre, canonical(detail::inertia_tensor(record))};
 }
 
-Result<ShapeId> World::add_shape(BodyId body, const ShapeDef& def) {
+Status World::set_mass(BodyId body, const MassOverride& mass) {
   const Slot slot = engine_->find(body);
   if (slot == kNoSlot) {
     return detail::dead(body);
   }
-  const Result<Shape> shape = detail::to_shape(def);
-  RETICK_TRY(shape);
-  Tables& tables = engine_->tables;
-  Body record = tables.bodies[slot];
-  if (record.next_shape == std::numeric_limits<std::uint16_t>::max()) {
-    return Error{ErrorCode::LimitReached,
-                 "body " + detail::to_string(body) + " has used all of its 65,535 shape numbers"};
-  }
-  std::vector<Shape> shapes = shapes_of(*engine_, slot, kNoSlot);
-  shapes.push_back(*shape);
-  RETICK_TRY(detail::weigh(record, shapes));
-
-  const ShapeId id{body, record.next_shape++};
-  reweigh(*engine_, slot, record);
-  tables.shapes.set(engine_->graph.shape_row(id), *shape);
-  detail::wake_neighbours(tables, engine_->graph, slot);
-  return id;
+  const Result<MassRecord> record = detail::to_record(mass);
+  RETICK_TRY(record);
+  return rewrite(*engine_, slot, engine_->tables.bodies[slot], *record);
 }
 
-Status World::remove_shape(ShapeId shape) {
-  const Slot body = engine_->find(shape.body);
-  if (body == kNoSlot) {
-    return detail::dead(shape.body);
-  }
-  Tables& tables = engine_->tables;
-  const Slot slot = tables.shapes.find({detail::shape_key(shape)});
+Status World::set_type(BodyId body, BodyType type) {
+  const Slot slot = engine_->find(body);
   if (slot == kNoSlot) {
-    return no_such_shape(shape);
+    return detail::dead(body);
   }
-  Body record = tables.bodies[body];
-  RETICK_TRY(detail::weigh(record, shapes_of(*engine_, body, slot)));
-
-  detail::wake_neighbours(tables, engine_->graph, body);
-  erase_contacts(*engine_, body, slot);
-  tables.shapes.erase(slot);
-  reweigh(*engine_, body, record);
-  return {};
+  RETICK_TRY(check(type));
+  Body record = engine_->tables.bodies[slot];
+  record.type = type;
+  return rewrite(*engine_, slot, record, detail::mass_override(*engine_, slot));
 }
 
-Result<ShapeDef> World::shape(ShapeId shape) const {
-  if (!contains(shape.body)) {
-    return detail::dead(shape.body);
-  }
-  const Slot slot = engine_->tables.shapes.find({detail::shape_key(shape)});
+Result<BodyOptions> World::options(BodyId body) const {
+  const Slot slot = engine_->find(body);
   if (slot == kNoSlot) {
-    return no_such_shape(shape);
+    return detail::dead(body);
   }
-  const Shape& record = engine_->tables.shapes[slot];
-  return ShapeDef{.shape = detail::to_geometry(record.collider()),
-                  .material = {record.density, record.friction, record.restitution},
-                  .position = record.position,
-                  .rotation = record.rotation};
+  const Body& record = engine_->tables.bodies[slot];
+  const auto lock = [&](unsigned axis) { return (record.locks >> axis & 1U) != 0; };
+  const Continuous swept = record.has(Body::kBullet) ? Continuous::Bullet : Continuous::On;
+  return BodyOptions{.gravity_scale = record.gravity_scale,
+                     .locks = {lock(0), lock(1), lock(2), lock(3), lock(4), lock(5)},
+                     .continuous = record.has(Body::kDiscrete) ? Continuous::Off : swept,
+                     .always_awake = record.has(Body::kAlwaysAwake),
+                     .parked = record.has(Body::kParked),
+                     .report_motion = record.has(Body::kReportsMotion)};
 }
+
+Status World::set_options(BodyId body, const BodyOptions& options) {
+  const Slot slot = engine_->find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  Body record = engine_->tables.bodies[slot];
+  RETICK_TRY(apply(options, record));
+  return rewrite(*engine_, slot, record, detail::mass_override(*engine_, slot));
+}
+
+void World::events(std::vector<WorldEvent>& out) const { engine_->events.list(out); }
 
 }  // namespace retick

@@ -106,8 +106,8 @@ struct StepStats {
   std::uint32_t copied = 0;     ///< Records copied from the earlier run of this tick.
 };
 
-enum class Stage : std::uint8_t { BroadPhase, Seeds, Collide, Islands, Solve, Copy, Finish };
-inline constexpr std::size_t kStageCount = 7;
+enum class Stage : std::uint8_t { BroadPhase, Seeds, Collide, Islands, Solve, Copy, Sweeps, Finish };
+inline constexpr std::size_t kStageCount = 8;
 
 /// The simulation has no clock; a profiler brings its own.
 class StageObserver {

@@ -4,6 +4,7 @@
 
 #include "sim/dynamics/integrate.hpp"
 #include "sim/state/canonical.hpp"
+#include "sim/world/carried_geometry.hpp"
 #include "sim/world/settings.hpp"
 
 namespace retick::detail {
@@ -15,14 +16,20 @@ Engine::Engine(WorldDef definition, const Kernel& solver_kernel)
       settings_table(store.add_table<SettingsRecord>(world_rows)),
       clock(store.add_table<Clock>(world_rows)),
       spawners(store.add_table<SpawnerRecord>(store.add_rows(1))),
+      targets(store.add_table<TargetRecord>(store.add_rows(1))),
       tables(store),
       world_slot(world_rows.add({})),
       journal(store),
       graph(tables),
       flood(tables, graph),
+      sweeps(tables, graph),
+      events(store, tables, graph),
       rerun(store, journal, tables, graph) {
   for (const ComponentDef& component : def.components) {
     components.push_back(&store.add_table(component.name, component.layout, store.add_rows(1)));
+  }
+  for (const Geometry& geometry : def.level) {
+    tables.geometry.add(geometry, true);
   }
 }
 
@@ -39,6 +46,8 @@ void Engine::restart_history() {
 }
 
 void Engine::step(const std::optional<Focus>& focus) {
+  events.clear();
+  stop_at_targets();
   graph.update();
   finished(Stage::BroadPhase);
 
@@ -56,8 +65,10 @@ void Engine::step(const std::optional<Focus>& focus) {
   finished(Stage::Collide);
   islands.build(tables, flood);
   finished(Stage::Islands);
+  events.before_solve(flood, settings().hit_speed);
   solve_islands();
   move_kinematic_bodies();
+  events.after_solve(flood, islands);
   finished(Stage::Solve);
   if (local) {
     stats.copied = rerun.copy_the_rest(flood);
@@ -65,8 +76,33 @@ void Engine::step(const std::optional<Focus>& focus) {
   }
 
   journal.begin(Phase::CrossIsland);
+  sweeps.run();
+  finished(Stage::Sweeps);
+  events.publish(sweeps.moved());
   end_tick();
   finished(Stage::Finish);
+}
+
+/// Part of the rules phase, like the calls that set the targets.
+void Engine::stop_at_targets() {
+  if (targets.size() == 0) {
+    return;
+  }
+  targets.for_each([&](Slot target) {
+    if (targets[target].reached == 0) {
+      targets.edit(target).reached = 1;
+      return;
+    }
+    Motion& motion = tables.motions.edit(find({targets.rows().key(target)[0]}));
+    motion = {.position = motion.position, .rotation = motion.rotation};
+    targets.erase(target);
+  });
+}
+
+void Engine::forget_target(Slot body) {
+  if (const Slot target = targets.find(tables.body_rows.key(body)); target != kNoSlot) {
+    targets.erase(target);
+  }
 }
 
 void Engine::seed_awake_bodies(const std::optional<Focus>& focus) {
@@ -105,9 +141,13 @@ void Engine::move_kinematic_bodies() {
   for (const Flood::Node& node : flood.nodes()) {
     if (!node.dynamic && node.awake) {
       Motion& motion = tables.motions.edit(node.body);
-      motion.position = moved(motion.position, canonical(motion.velocity * dt));
+      const Body& body = tables.bodies[node.body];
+      const Vec3 shift = canonical(motion.velocity * dt);
       Vec3 angle = motion.angular_velocity * dt;
-      cap_length(angle, kMaxTurn);
+      if (length(shift) + cap_length(angle, kMaxTurn) * body.extent > body.sweep_distance) {
+        tables.sweeps.set(node.body, {motion.position, motion.rotation});
+      }
+      motion.position = moved(motion.position, shift);
       motion.rotation = canonical(normalized(turn_by(angle) * motion.rotation));
     }
   }
@@ -123,12 +163,34 @@ void Engine::end_tick() {
   rerun.commit();
   set_slack();
   if (journal.earlier() == nullptr) {
-    graph.collect(journal.oldest());
-    spawners.rows().collect(journal.oldest(), [](Slot) {});
-    for (Table* component : components) {
-      component->rows().collect(journal.oldest(), [](Slot) {});
+    collect();
+  }
+}
+
+/// Frees what neither the state nor its history needs any more.
+void Engine::collect() {
+  const Tick oldest = journal.oldest();
+  graph.collect(oldest);
+  for (const auto& rows : store.rows()) {
+    if (!graph.owns(*rows)) {
+      rows->collect(oldest, [](Slot) {});
     }
   }
+  if (GeometryLibrary& geometry = tables.geometry; geometry.has_grown()) {
+    tables.shapes.for_each([&](Slot shape) { geometry.mark_used(tables.shapes[shape]); });
+    journal.for_each_entry(tables.shapes, [&](const Entry& entry) {
+      if (entry.present != 0) {
+        geometry.mark_used(*reinterpret_cast<const Shape*>(entry.value()));
+      }
+    });
+    geometry.drop_unused();
+  }
+}
+
+Image Engine::capture() const {
+  Image image = detail::capture(store);
+  attach_geometry(tables, image);
+  return image;
 }
 
 void Engine::rewind(Tick to) {

@@ -7,7 +7,9 @@
 
 #include "sim/dynamics/solver.hpp"
 #include "sim/state/snapshot.hpp"
+#include "sim/world/events.hpp"
 #include "sim/world/records.hpp"
+#include "sim/world/sweeps.hpp"
 #include "sim/world/rerun.hpp"
 
 namespace retick::detail {
@@ -23,6 +25,9 @@ struct Engine {
   bool redo();
   void restart_history();
   SpawnerRecord& edit_spawner(Spawner spawner);
+  void forget_target(Slot body);
+  /// Every record, and the geometry that is not the level's.
+  [[nodiscard]] Image capture() const;
 
   [[nodiscard]] const SettingsRecord& settings() const { return settings_table[world_slot]; }
   [[nodiscard]] Tick tick() const { return static_cast<Tick>(clock[world_slot].tick); }
@@ -39,6 +44,7 @@ struct Engine {
   TableOf<SettingsRecord>& settings_table;
   TableOf<Clock>& clock;
   TableOf<SpawnerRecord>& spawners;
+  TableOf<TargetRecord>& targets;
   Tables tables;
   std::vector<Table*> components;
   Slot world_slot;
@@ -53,11 +59,15 @@ struct Engine {
   Flood flood;
   Islands islands;
   Solver solver;
+  Sweeps sweeps;
+  Events events;
   Rerun rerun;
   std::vector<BodyId> solved;
   StepStats stats;
 
  private:
+  void stop_at_targets();
+  void collect();
   void seed_awake_bodies(const std::optional<Focus>& focus);
   void solve_islands();
   void move_kinematic_bodies();

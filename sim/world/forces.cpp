@@ -1,4 +1,5 @@
 // World: moving and pushing bodies.
+#include "sim/math/trig.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/motion.hpp"
@@ -41,7 +42,7 @@ Status kick(Engine& engine, Slot slot, const Push& push) {
     spin += rotate(axes, Position{local.x / body.inertia.x, local.y / body.inertia.y,
                                   local.z / body.inertia.z});
   }
-  detail::set_velocity(motion, engine.settings(),
+  detail::set_velocity(motion, body, engine.settings(),
                        to_position(motion.velocity) + to_position(push.linear) * (1.0 / body.mass),
                        spin);
   return {};
@@ -49,6 +50,9 @@ Status kick(Engine& engine, Slot slot, const Push& push) {
 
 Status add_load(Engine& engine, Slot slot, const Push& push) {
   Tables& tables = engine.tables;
+  if (tables.bodies[slot].has(Body::kParked)) {
+    return {};
+  }
   detail::Load sum = tables.loads.has(slot) ? tables.loads[slot] : detail::Load{};
   sum.force += push.linear;
   sum.torque += to_vec3(push.moment(tables.motions[slot]));
@@ -75,11 +79,20 @@ Status apply(Engine& engine, BodyId body, const char* name, const Push& push) {
   return {};
 }
 
+/// The rotation as an axis times an angle, the short way round. What is only rounding gives zero,
+/// so that a body held at one pose is at rest.
+Position angle_of(const Quat& turn) {
+  const Position axis = to_position({turn.x, turn.y, turn.z}) * sign<double>(turn.w);
+  const double sine = length(axis);
+  return sine < 3e-7 ? Position{} : axis * (2 * atan2(sine, abs<double>(turn.w)) / sine);
+}
+
 void put_to_sleep(Engine& engine, Slot body) {
   Tables& tables = engine.tables;
   Motion& motion = tables.motions.edit(body);
   motion = {.position = motion.position, .rotation = motion.rotation};
   tables.loads.erase(body);
+  engine.forget_target(body);
   // Sleepers' contacts are not looked at again, so none may be left from an older pose.
   engine.graph.for_each_pair(body, [&](Slot pair, std::uint32_t /*side*/) {
     if (tables.contacts.has(pair) &&
@@ -122,11 +135,31 @@ Status World::set_velocity(BodyId body, const Vec3& velocity, const Vec3& angula
         ErrorCode::InvalidArgument,
         "body " + detail::to_string(body) + " is static and has no velocity; make it kinematic"};
   }
+  detail::set_velocity(engine_->tables.motions.edit(slot), engine_->tables.bodies[slot],
+                       engine_->settings(), to_position(velocity), to_position(angular_velocity));
+  engine_->forget_target(slot);
+  return {};
+}
+
+Status World::move_to(BodyId body, const Position& position, const Quat& rotation) {
+  const Slot slot = engine_->find(body);
+  if (slot == kNoSlot) {
+    return detail::dead(body);
+  }
+  RETICK_TRY(detail::check("position", position));
+  const Result<Quat> unit = detail::unit_rotation(rotation);
+  RETICK_TRY(unit);
+  const Body& record = engine_->tables.bodies[slot];
+  if (record.type != BodyType::Kinematic) {
+    return Error{ErrorCode::InvalidArgument, "body " + detail::to_string(body) +
+                                                 " is not kinematic, so it takes no target pose"};
+  }
   Motion& motion = engine_->tables.motions.edit(slot);
-  detail::set_velocity(motion, engine_->settings(), to_position(velocity),
-                       to_position(angular_velocity));
-  motion.awake = type == BodyType::Dynamic || detail::moves(motion) ? 1 : 0;
-  motion.rest_time = 0;
+  const double rate = 1.0 / engine_->settings().time_step;
+  const Position shift = position - motion.position;
+  detail::set_velocity(motion, record, engine_->settings(), length(shift) < 1e-6 ? Position{} : shift * rate,
+                       angle_of(*unit * conjugate(motion.rotation)) * rate);
+  engine_->targets.set(engine_->targets.rows().find_or_add({body.value}), {});
   return {};
 }
 
@@ -150,7 +183,7 @@ Status World::set_awake(BodyId body, bool awake) {
   }
   if (awake) {
     detail::wake(engine_->tables, slot);
-  } else if (engine_->tables.motions[slot].awake != 0) {
+  } else if (engine_->tables.motions[slot].awake != 0 && !engine_->tables.bodies[slot].has(Body::kAlwaysAwake)) {
     put_to_sleep(*engine_, slot);
   }
   return {};

@@ -27,7 +27,7 @@ void WorldInternals::drop_caches(World& world, std::uint64_t seed) {
 }
 
 void WorldInternals::shuffle_slots(World& world, std::uint64_t seed) {
-  world.engine_ = *detail::restore(*world.engine_, detail::capture(world.engine_->store), seed);
+  world.engine_ = *detail::restore(*world.engine_, world.engine_->capture(), seed);
 }
 
 Status WorldInternals::use_portable_lanes(World& world, std::uint32_t lanes) {

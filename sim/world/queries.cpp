@@ -21,21 +21,18 @@ Contact describe(const detail::Engine& engine, Slot slot, std::uint32_t side) {
   const Tables& tables = engine.tables;
   const detail::Pair& pair = engine.graph.pair(slot);
   const detail::ContactGeometry& contact = tables.contacts[slot];
-  const Quat& axes = tables.motions[pair.bodies[contact.side_a]].rotation;
-  Vec3 sum;
+  const detail::ManifoldPlace place = detail::place_of(tables, pair, contact);
   float separation = detail::kNoPoint;
   for (std::uint32_t i = 0; i < contact.count; ++i) {
-    sum += contact.points[i].anchor;
     separation = min(separation, contact.points[i].separation);
   }
-  const Vec3 normal = rotate(axes, contact.normal);
   return {.shape = tables.shape_id(pair.shapes[side]),
           .other = tables.shape_id(pair.shapes[1 - side]),
-          .point = tables.motions[pair.bodies[1 - contact.side_a]].position +
-                   to_position(rotate(axes, sum * (1 / static_cast<float>(contact.count)))),
-          .normal = canonical(side == contact.side_a ? -normal : normal),
+          .point = place.centre,
+          .normal = canonical(side == contact.side_a ? -place.normal : place.normal),
           .separation = separation,
-          .impulse = tables.impulses[slot].total};
+          .impulse = tables.impulses[slot].total,
+ .material = contact.material};
 }
 
 /// A ray against boxes, in doubles. A box is never entered later than one inside it, rounding
@@ -99,11 +96,11 @@ Status World::contacts(BodyId body, std::vector<Contact>& out) const {
   }
   out.clear();
   engine_->graph.for_each_pair(slot, [&](Slot pair, std::uint32_t side) {
-    if (engine_->tables.contacts.has(pair)) {
-      out.push_back(describe(*engine_, pair, side));
+    if (engine_->tables.contacts.has(pair) && engine_->graph.pair(pair).part == 0) {
+      detail::for_each_manifold(engine_->tables, pair, [&](Slot row) { out.push_back(describe(*engine_, row, side)); });
     }
   });
-  std::sort(out.begin(), out.end(), [](const Contact& a, const Contact& b) {
+  std::stable_sort(out.begin(), out.end(), [](const Contact& a, const Contact& b) {
     return std::tie(a.shape, a.other) < std::tie(b.shape, b.other);
   });
   return {};
@@ -134,7 +131,7 @@ Result<std::optional<QueryHit>> World::cast_ray(const Ray& ray) const {
     const detail::Pose pose = graph.pose(shape);
     const Vec3 from = to_vec3(ray.origin - pose.position + slabs.direction * start);
     const auto hit =
-        detail::cast_ray(tables.shapes[shape].collider(), unrotate(pose.rotation, from),
+        detail::cast_ray(graph.collider(shape), unrotate(pose.rotation, from),
                          unrotate(pose.rotation, to_vec3(slabs.direction)),
                          static_cast<float>(ray.max_distance - start));
     const double distance = hit ? start + max(hit->distance, 0.0F) : 0;

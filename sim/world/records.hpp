@@ -23,6 +23,7 @@ struct SettingsRecord {
   float bounce_speed = 0;
   float max_speed = 0;
   float max_angular_speed = 0;
+  float hit_speed = 1;
 };
 
 template <>
@@ -35,7 +36,7 @@ struct Record<SettingsRecord> {
       RETICK_FIELD(sleep_speed),    RETICK_FIELD(sleep_delay),
       RETICK_FIELD(contact_hertz),  RETICK_FIELD(contact_damping_ratio),
       RETICK_FIELD(max_push_speed), RETICK_FIELD(bounce_speed),
-      RETICK_FIELD(max_speed),      RETICK_FIELD(max_angular_speed)};
+      RETICK_FIELD(max_speed),      RETICK_FIELD(max_angular_speed), RETICK_FIELD(hit_speed)};
 };
 
 /// There is one, with key 0.
@@ -62,6 +63,18 @@ struct Record<SpawnerRecord> {
   using Type = SpawnerRecord;
   static constexpr const char* kName = "$spawner";
   static constexpr std::array kFields{RETICK_FIELD(serial), RETICK_FIELD(draws)};
+};
+
+/// Keyed by a kinematic body whose velocity came from World::move_to and lasts for one step.
+struct TargetRecord {
+  std::uint64_t reached = 0;
+};
+
+template <>
+struct Record<TargetRecord> {
+  using Type = TargetRecord;
+  static constexpr const char* kName = "$target";
+  static constexpr std::array kFields{RETICK_FIELD(reached)};
 };
 
 }  // namespace retick::detail

@@ -22,7 +22,7 @@ To converted(const From& from) {
           canonical(from.max_push_speed),
           canonical(from.bounce_speed),
           from.max_speed,
-          from.max_angular_speed};
+          from.max_angular_speed, canonical(from.hit_speed)};
 }
 
 Softness spring(float hertz, float damping_ratio, float h) {
@@ -44,6 +44,7 @@ Status validate(const Settings& s) {
   RETICK_TRY(check("contact_damping_ratio", s.contact_damping_ratio, 0, 1e3F));
   RETICK_TRY(check("max_push_speed", s.max_push_speed, 0, kSpeedLimit));
   RETICK_TRY(check("bounce_speed", s.bounce_speed, 0, kSpeedLimit));
+  RETICK_TRY(check("hit_speed", s.hit_speed, 0, kSpeedLimit));
   RETICK_TRY(check("max_speed", s.max_speed, 1e-3F, kSpeedLimit));
   return check("max_angular_speed", s.max_angular_speed, 1e-3F, kSpeedLimit);
 }

@@ -5,10 +5,10 @@
 
 namespace retick::detail {
 
-/// Also restarts the body's sleep timer. Leaves a body that is not dynamic as it is.
+/// Also restarts the body's sleep timer. Leaves a body that is parked or not dynamic as it is.
 inline void wake(Tables& tables, Slot body) {
   const Motion& motion = tables.motions[body];
-  if (tables.bodies[body].type == BodyType::Dynamic &&
+  if (tables.bodies[body].type == BodyType::Dynamic && !tables.bodies[body].has(Body::kParked) &&
       (motion.awake == 0 || motion.rest_time != 0)) {
     Motion& edited = tables.motions.edit(body);
     edited.awake = 1;
@@ -17,18 +17,21 @@ inline void wake(Tables& tables, Slot body) {
 }
 
 /// Wakes what the body touches, and what its shapes' boxes do: bodies that were made asleep have no
-/// contacts yet.
-inline void wake_neighbours(Tables& tables, Graph& graph, Slot body) {
+/// contacts yet. `only` narrows this to one shape.
+inline void wake_neighbours(Tables& tables, Graph& graph, Slot body, Slot only = kNoSlot) {
   graph.update();
   graph.for_each_pair(body, [&](Slot pair, std::uint32_t side) {
-    if (tables.contacts.has(pair)) {
+    if (tables.contacts.has(pair) && (only == kNoSlot || graph.pair(pair).shapes[side] == only)) {
       wake(tables, graph.pair(pair).bodies[1 - side]);
     }
   });
   graph.for_each_shape(body, [&](Slot shape) {
+    if (!graph.is_active(shape) || graph.shape(shape).sensor || (only != kNoSlot && shape != only)) {
+      return;
+    }
     const Bounds& bounds = graph.shape(shape).tight;
     graph.moving_tree().overlapping(bounds, [&](Slot other) {
-      if (graph.shape(other).body != body && overlap(bounds, graph.shape(other).tight)) {
+      if (graph.shape(other).body != body && !graph.shape(other).sensor && overlap(bounds, graph.shape(other).tight)) {
         wake(tables, graph.shape(other).body);
       }
     });

@@ -56,7 +56,7 @@ Status World::set_settings(const Settings& settings) {
 std::uint64_t World::hash() const { return engine_->store.hash(); }
 
 Bytes World::save() const {
-  return detail::encode_snapshot(detail::capture(engine_->store), kSimulationVersion);
+  return detail::encode_snapshot(engine_->capture(), kSimulationVersion);
 }
 
 Status World::load(ByteView snapshot) {

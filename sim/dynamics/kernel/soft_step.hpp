@@ -9,7 +9,7 @@
 #include "sim/dynamics/kernel/contact.hpp"
 
 // Each pass is one function with everything inlined: lanes must stay in registers.
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(RETICK_PORTABLE_KERNEL)
 #define RETICK_PASS [[gnu::flatten, gnu::noinline]]
 #else
 #define RETICK_PASS

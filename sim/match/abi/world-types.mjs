@@ -159,7 +159,8 @@ export const Stage = t.enumeration("Stage", {
   Islands: 3,
   Solve: 4,
   Copy: 5,
-  Finish: 6,
+  Sweeps: 6,
+  Finish: 7,
 });
 
 export const Difference = t.output(
