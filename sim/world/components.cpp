@@ -43,7 +43,7 @@ Status World::set_component(ComponentId component, std::uint64_t key, ByteView v
                  "component \"" + table->name() + "\": " + valid.error().message};
   }
   if (engine_->def.components[static_cast<std::size_t>(component)].scope == ComponentScope::Body &&
-      !contains({key})) {
+      !contains(BodyId{key})) {
     return detail::dead({key});
   }
   // A copy first: `value` may be a view of this table, which adding a row can move.

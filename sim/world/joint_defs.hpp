@@ -119,16 +119,16 @@ struct ParallelJoint {
   bool operator==(const ParallelJoint&) const = default;
 };
 
-/// One degree of freedom: locked unless told otherwise.
+/// One degree of freedom: free unless told otherwise.
 struct JointAxis {
-  std::optional<Range> limits = Range{};  ///< None leaves it free.
+  std::optional<Range> limits;
   Motor motor;
   Spring spring;
 
   bool operator==(const JointAxis&) const = default;
 };
 
-inline constexpr JointAxis kFreeAxis{.limits = std::nullopt};
+inline constexpr JointAxis kLockedAxis{.limits = Range{}};
 
 /// The angles are a twist about x, and the two parts of the swing that takes A's x axis to B's.
 struct SixDofJoint {
@@ -144,7 +144,7 @@ struct FilterJoint {
 };
 
 /// The order is stored in snapshots and is part of the C ABI.
-using JointType = std::variant<SphericalJoint, RevoluteJoint, PrismaticJoint, WeldJoint,
+using JointType = std::variant<std::monostate, SphericalJoint, RevoluteJoint, PrismaticJoint, WeldJoint,
                                DistanceJoint, WheelJoint, ParallelJoint, SixDofJoint, FilterJoint>;
 
 /// Each in its own body's frame.
