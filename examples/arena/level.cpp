@@ -61,8 +61,8 @@ Status build_fixtures(World& world) {
   for (int quarter = 0; quarter < 4; ++quarter) {
     RETICK_TRY(world.create_body({
         .type = BodyType::Static,
-        .position = turned({8, 0.6, 8}, quarter),
-        .shape = Capsule{.radius = 0.6F, .half_height = 0.8F},
+        .position = turned({8, 0.7, 8}, quarter),
+        .shape = Capsule{.radius = 0.5F, .half_height = 0.9F},
         .material = {.friction = 0.1F, .restitution = 1},
     }));
   }
