@@ -26,6 +26,8 @@ struct ClientDef {
   std::function<void(const Match&)> before_last_step;
   /// Read only to fill in ClientStats::rollback_time.
   std::function<Time()> clock;
+  /// Called in update() once for each tick that matched the room's, with this client's own hash.
+  std::function<void(Tick, std::uint64_t hash)> on_confirmed;
 };
 
 /// The numbers are part of the C ABI.

@@ -97,6 +97,9 @@ Result<Timeline::Outcome> Timeline::confirm(std::size_t count, Pass& pass) {
       stats_->confirmed_tick = confirmed_;
       stats_->confirmed_hash = sealed.hash;
       ++stats_->confirmed_ticks;
+      if (def_->on_confirmed) {
+        def_->on_confirmed(confirmed_, match_.hash());
+      }
     }
   }
   return Outcome{};

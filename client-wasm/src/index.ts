@@ -14,6 +14,13 @@ export type {
   Vec3,
 } from "./generated/base.ts";
 export type {
+  Confirmation,
+  EventStage,
+  MatchStats,
+  ReplayHeader,
+  VerifiedReplay,
+} from "./generated/client.ts";
+export type {
   BodyDef,
   BodyMass,
   BodyState,
@@ -38,4 +45,11 @@ export type {
   StepStats,
 } from "./generated/world.ts";
 export type { FieldSpec, FieldSpecs, ValueOf } from "./layout.ts";
+export { type CloseCause, ConnectionError } from "./match/close.ts";
+export { type ConnectOptions, connect } from "./match/connect.ts";
+export { type Game, loadGame, type Schema } from "./match/game.ts";
+export type { Match, MatchEvent, MatchStatus } from "./match/match.ts";
+export type { Poses } from "./match/poses.ts";
+export { verifyReplay } from "./match/replay.ts";
+export type { WorldView } from "./match/world-view.ts";
 export { POSE_LENGTH, type QuatLike, type Vec3Like, type World } from "./world.ts";

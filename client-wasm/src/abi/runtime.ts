@@ -60,6 +60,8 @@ export class Runtime {
         self().setU32(size, 0);
       },
       environ_get: () => 0,
+      clock_time_get: (_clock: number, _precision: bigint, nanoseconds: number) =>
+        self().setU64(nanoseconds, BigInt(Math.round(performance.now() * 1e6))),
       proc_exit: () => {
         throw new WebAssembly.RuntimeError("Retick ran out of memory or failed an internal check");
       },

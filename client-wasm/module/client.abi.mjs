@@ -1,0 +1,110 @@
+// The C ABI of the Client and the replay verifier, for the game that is linked into the module.
+import { Tick } from "../../sim/match/abi/base.abi.mjs";
+import match, { Event, GameDef, PlayerId } from "../../sim/match/abi/match.abi.mjs";
+import { World } from "../../sim/match/abi/world.abi.mjs";
+import * as t from "../../tools/abi/declare.mjs";
+
+const { f64, field, u32, u53, u64 } = t;
+
+const Deflated = t.output("Deflated", { bytes: t.bytes, size: u32 });
+const Close = t.struct("Close", {
+  code: t.required(t.u16, "A WebSocket close code."),
+  reason: t.required(t.string),
+});
+
+const HeardEvent = t.output("HeardEvent", {
+  stage: t.enumeration("EventStage", { Predicted: 0, Confirmed: 1, Cancelled: 2 }),
+  tick: Tick,
+  event: Event,
+});
+
+const Poses = t.output("Poses", {
+  ids: t.view(f64),
+  positions: t.view(f64),
+  rotations: t.view(t.f32),
+  solved_again: t.view(t.u8),
+});
+
+const MatchStats = t.output("MatchStats", {
+  round_trip_ms: field(f64, "Smoothed."),
+  prediction_ticks: field(u32, "From the last confirmed tick to the one shown."),
+  rollbacks: field(u53, "Updates that ran ticks again because a guess was wrong."),
+  rollback_ticks: field(u32, "How far the last rollback went back."),
+  rollback_ms: field(f64, "How long the last rollback took."),
+  confirmed_tick: field(Tick, "The last tick whose hash matched the room's."),
+  confirmed_hash: field(u64, "That hash, as this client worked it out."),
+  confirmed_ticks: field(u53, "Ticks whose hash matched the room's."),
+  desyncs: field(u32, "Ticks whose hash did not. Each leads to a new snapshot."),
+  bytes_received: u53,
+  bytes_sent: u53,
+});
+
+const Status = t.enumeration("MatchStatus", { Connecting: 0, Syncing: 1, Playing: 2, Closed: 3 });
+
+/** @type {(call: string, entry?: t.Entry) => t.Entry} */
+const onClient = (call, entry) => ({ ...entry, cpp: `self.client().${call}` });
+
+const Client = t.as(t.handle("Client", "See client-wasm/client/client.hpp."), "PageClient");
+const client = t.methods(Client, {
+  create: { static: true, params: { join_data: t.as(t.bytes, "Bytes") }, returns: Client },
+
+  receive: { params: { message: t.bytes } },
+  take_outgoing: onClient("take_outgoing()", { returns: t.list(t.bytes) }),
+  take_deflated: onClient("take_deflated()", { returns: t.optional(Deflated) }),
+  inflated: onClient("inflated(snapshot)", { params: { snapshot: t.bytes } }),
+  close: onClient("close(reason)", { params: { reason: Close } }),
+  close_reason: onClient("close_reason()", { returns: t.optional(Close) }),
+
+  set_input: onClient("set_input(input)", { params: { input: t.bytes } }),
+  send_command: onClient("send_command(data)", { params: { data: t.bytes } }),
+  update: {},
+  take_events: onClient("take_events()", { returns: t.list(HeardEvent) }),
+  take_confirmations: { returns: t.list(t.output("Confirmation", { tick: Tick, hash: u64 })) },
+
+  world: onClient("match().world()", { doc: "Lent, and only to be read.", returns: World }),
+  players: onClient("match().players()", { returns: t.list(PlayerId) }),
+  player: onClient("player()", { returns: t.optional(PlayerId) }),
+  status: onClient("status()", {
+    returns: t.as(Status, "ClientStatus"),
+  }),
+  poses: { returns: Poses },
+  stats: { returns: MatchStats },
+});
+
+const VerifiedReplay = t.output("VerifiedReplay", {
+  header: t.output("ReplayHeader", {
+    game: t.string,
+    game_version: u32,
+    simulation_version: u32,
+    tick_rate: u32,
+    room: t.string,
+    started_unix_ms: f64,
+  }),
+  first_tick: Tick,
+  last_tick: Tick,
+  last_hash: u64,
+});
+
+const Verifier = t.handle("ReplayVerifier", "See replay/verify.hpp.");
+const verifier = t.methods(Verifier, {
+  create: { static: true, returns: Verifier, cpp: "make_linked_verifier()" },
+  feed: { params: { bytes: t.bytes } },
+  take_deflated: { returns: t.optional(Deflated) },
+  inflated: { params: { chunk: t.bytes } },
+  failed: { returns: t.bool },
+  finish: { returns: VerifiedReplay },
+});
+
+/** @type {t.Declaration} */
+export default {
+  name: "client",
+  doc: "One player's side of a match, and the replay verifier.",
+  typescript: "client-wasm/src/generated/client.ts",
+  includes: ["client-wasm/module/linked_game.hpp", "client-wasm/module/page_client.hpp"],
+  imports: [match],
+  functions: [
+    ...client,
+    ...verifier,
+    ...t.functions({ linked_game_def: { returns: GameDef, cpp: "linked_game_def()" } }),
+  ],
+};

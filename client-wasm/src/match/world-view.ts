@@ -1,0 +1,66 @@
+// WorldView: a match's world as a page may see it. Only frames change a match, so it has no writes.
+import type { Runtime } from "../abi/runtime.ts";
+import type { BodyId, ShapeId } from "../generated/base.ts";
+import * as abi from "../generated/world.ts";
+import type { AnySchema, Schema } from "./game.ts";
+import type { Tables } from "./tables.ts";
+
+/** The newest predicted tick. Its methods are those of World, with components named by strings. */
+export class WorldView<S extends Schema = AnySchema> {
+  readonly #rt: Runtime;
+  readonly #world: () => abi.WorldHandle;
+  readonly #components: Tables;
+
+  /** @internal Use Match.world. */
+  constructor(runtime: Runtime, world: () => abi.WorldHandle, components: Tables) {
+    this.#rt = runtime;
+    this.#world = world;
+    this.#components = components;
+  }
+
+  get tick(): number {
+    return abi.worldTick(this.#rt, this.#world());
+  }
+
+  bodies(): BodyId[] {
+    return abi.worldBodies(this.#rt, this.#world());
+  }
+
+  contains(body: BodyId): boolean {
+    return abi.worldContains(this.#rt, this.#world(), body);
+  }
+
+  body(body: BodyId): abi.BodyState {
+    return abi.worldBody(this.#rt, this.#world(), body);
+  }
+
+  shapes(body: BodyId): ShapeId[] {
+    return abi.worldShapes(this.#rt, this.#world(), body);
+  }
+
+  shape(shape: ShapeId): abi.ShapeDef {
+    return abi.worldShape(this.#rt, this.#world(), shape);
+  }
+
+  contacts(body: BodyId): abi.Contact[] {
+    return abi.worldContacts(this.#rt, this.#world(), body);
+  }
+
+  castRay(ray: abi.Ray): abi.RayHit | undefined {
+    return abi.worldCastRay(this.#rt, this.#world(), ray);
+  }
+
+  /** A copy of a component's value. */
+  get<Name extends keyof S["components"] & string>(
+    component: Name,
+    key: number,
+  ): S["components"][Name] | undefined {
+    const { id, layout } = this.#components.find(component);
+    const bytes = abi.worldComponent(this.#rt, this.#world(), id, key);
+    return bytes && (layout.decode(bytes) as S["components"][Name]);
+  }
+
+  keys(component: keyof S["components"] & string): number[] {
+    return abi.worldComponentKeys(this.#rt, this.#world(), this.#components.find(component).id);
+  }
+}

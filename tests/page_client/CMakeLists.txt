@@ -1,0 +1,1 @@
+retick_add_test(pose_track_tests SOURCES pose_track_test.cpp LIBS retick_pose_track)
