@@ -3,3 +3,5 @@ add_library(retick_arena STATIC bot.cpp level.cpp players.cpp rounds.cpp rules.c
                                 scoring.cpp)
 target_link_libraries(retick_arena PUBLIC retick_sim)
 retick_no_exceptions(retick_arena)
+
+retick_add_game_module(arena_wasm NAME arena SOURCES module.cpp LIBS retick_arena)
