@@ -25,8 +25,8 @@ export interface MatchEvent<Value> {
 
 /** After this long with no `update`, as in a hidden tab, the match updates itself, */
 const UNATTENDED_MS = 100;
-/** at most this often, so that a burst of messages costs one rollback. */
-const SELF_UPDATE_MS = 15;
+/** resting this long in between, or as long as it took, so that a burst of messages costs one. */
+const REST_MS = 15;
 
 export const toBytes = (data: string | Uint8Array): Uint8Array =>
   typeof data === "string" ? new TextEncoder().encode(data) : data;
@@ -52,7 +52,7 @@ export class Match<S extends Schema = AnySchema> {
   #keptPoses: abi.Poses | undefined;
   #poses: Poses | undefined;
   #attendedAt = performance.now();
-  #updatedAt = 0;
+  #restsUntil = 0;
 
   /** @internal Use connect. */
   constructor(
@@ -84,8 +84,8 @@ export class Match<S extends Schema = AnySchema> {
 
   /** Reads the input, confirms what has arrived, rolls back at most once and predicts up to now. */
   update(): void {
-    this.#attendedAt = performance.now();
     this.#update();
+    this.#attendedAt = performance.now();
   }
 
   /** `read` is asked for the input in every update. Fields left out are neutral. */
@@ -153,20 +153,22 @@ export class Match<S extends Schema = AnySchema> {
 
   #updateIfUnattended(): void {
     const now = performance.now();
-    if (now - this.#attendedAt > UNATTENDED_MS && now - this.#updatedAt > SELF_UPDATE_MS) {
+    if (now - this.#attendedAt > UNATTENDED_MS && now > this.#restsUntil) {
       this.#update();
     }
   }
 
   #update(): void {
     if (this.#link.ended) return;
+    const began = performance.now();
     try {
       const input = this.#input.encode(this.#readInput ? this.#readInput() : {});
       abi.clientSetInput(this.#rt, this.#client, input);
     } finally {
       // A bad input is thrown to the caller, but must not stall the match.
       abi.clientUpdate(this.#rt, this.#client);
-      this.#updatedAt = performance.now();
+      const ended = performance.now();
+      this.#restsUntil = ended + Math.max(REST_MS, ended - began);
       this.#poses = undefined;
       this.#link.flush();
       this.#tellListeners();

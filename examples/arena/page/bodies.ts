@@ -27,6 +27,7 @@ import { ballTexture, crateTexture } from "./textures.ts";
 const WOODS = ["#f3d3ab", "#ecc39a", "#f7dfc0", "#e5b48c"].map((hex) => new Color(hex));
 // Brighter than white, so that it shines among lit surfaces.
 const GOLD = new Color("#ffd400").multiplyScalar(1.7);
+const WHITE = new Color("#ffffff");
 const SOLVED_AGAIN = new Color("#3dffc0");
 const LEFT_ALONE = new Color("#8b88ad");
 const DASHING_SPEED = 13;
@@ -113,13 +114,13 @@ export class Bodies {
       append(this.#crates, object, tint ?? this.#crateColour(id, colour));
     } else if (actor.kind === "shot") {
       append(this.#shots, object, tint ?? colour);
-      this.#leaveTrail(actor, seconds, 0.26);
+      this.#leaveTrail(actor, seconds, 0.22);
     } else if (actor.kind === "ball") {
       const { material } = Object.assign(this.#ballMesh(slot), { visible: true });
       material.emissive.copy(tint === SOLVED_AGAIN ? tint : colour);
       material.emissiveIntensity = tint === SOLVED_AGAIN ? 0.7 : 0.15;
       this.balls.set(slot, object.position);
-      this.#leaveTrail(actor, seconds, 0.55);
+      this.#leaveTrail(actor, seconds, 0.4);
     }
   }
 
@@ -128,7 +129,9 @@ export class Bodies {
     const touch = own === GOLD ? undefined : this.#match.world.get("touch", id);
     const fresh = touch ? 1 - (this.#match.world.tick - touch.at) / CREDIT_TICKS : 0;
     if (!touch || fresh <= 0) return own;
-    return new Color(colourOf(touch.player)).lerp(own, Math.max(0.12, 1 - 2 * fresh));
+    // Paler than the player's ball, which has to stand out among its crates.
+    const claimed = new Color(colourOf(touch.player)).lerp(WHITE, 0.22);
+    return claimed.lerp(own, Math.max(0, 1 - 2 * fresh));
   }
 
   #leaveTrail(actor: Actor, seconds: number, size: number): void {

@@ -6,33 +6,50 @@ import type { ArenaMatch } from "./schema.ts";
 
 const POINTS_SECONDS = 1.3;
 
-interface Points {
+interface Tally {
   element: HTMLElement;
+  slot: number;
   position: Vector3;
+  /** By event, so that a cancelled one can be taken out again. */
+  parts: Map<string, number>;
+  /** From 0 to 1. */
   age: number;
+}
+
+function showTotal({ element, parts }: Tally): void {
+  const total = [...parts.values()].reduce((sum, points) => sum + points, 0);
+  element.textContent = total > 0 ? `+${total}` : "";
+  element.style.fontSize = `${1.4 + Math.min(total, 12) / 12}rem`;
 }
 
 export class Labels {
   readonly #layer = byId("labels", HTMLElement);
   readonly #camera: Camera;
   readonly #tags = new Map<number, HTMLElement>();
-  readonly #points = new Map<string, Points>();
+  #tallies: Tally[] = [];
 
   constructor(camera: Camera) {
     this.#camera = camera;
   }
 
+  /** Points that a player wins close together add up in one label. */
   showPoints(key: string, slot: number, points: number, position: Vector3): void {
-    this.withdrawPoints(key);
-    const element = this.#add("points", slot);
-    element.textContent = `+${points}`;
-    element.style.fontSize = points > 1 ? "2.2rem" : "";
-    this.#points.set(key, { element, position, age: 0 });
+    let tally = this.#tallies.find(
+      (other) => other.slot === slot && other.age < 0.6 && other.position.distanceTo(position) < 10,
+    );
+    if (!tally) {
+      tally = { element: this.#add("points", slot), slot, position, parts: new Map(), age: 0 };
+      this.#tallies.push(tally);
+    }
+    tally.parts.set(key, points);
+    tally.age = Math.min(tally.age, 0.2);
+    showTotal(tally);
   }
 
   withdrawPoints(key: string): void {
-    this.#points.get(key)?.element.remove();
-    this.#points.delete(key);
+    for (const tally of this.#tallies) {
+      if (tally.parts.delete(key)) showTotal(tally);
+    }
   }
 
   /** `balls` is where each player's ball is drawn, by slot. */
@@ -46,12 +63,13 @@ export class Labels {
       tag.hidden = ball.y < -1;
       this.#place(tag, ball, 1.5);
     }
-    for (const [key, points] of this.#points) {
-      points.age += seconds / POINTS_SECONDS;
-      points.element.style.opacity = String(3 * (1 - points.age));
-      this.#place(points.element, points.position, 2 + 3 * points.age);
-      if (points.age > 1) this.withdrawPoints(key);
+    for (const tally of this.#tallies) {
+      tally.age += seconds / POINTS_SECONDS;
+      tally.element.style.opacity = String(5 * (1 - tally.age));
+      this.#place(tally.element, tally.position, 2 + 2 * tally.age);
+      if (tally.age > 1) tally.element.remove();
     }
+    this.#tallies = this.#tallies.filter(({ age }) => age <= 1);
   }
 
   #add(kind: string, slot: number): HTMLElement {

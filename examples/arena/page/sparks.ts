@@ -11,6 +11,8 @@ import {
 } from "three";
 
 const CAPACITY = 800;
+/** A longer jump between two frames is a correction or a stall, and no motion to show. */
+const LONGEST_TRAIL_STEP = 2;
 
 interface Spark {
   position: Vector3;
@@ -45,7 +47,9 @@ export class Sparks {
 
   /** Lays sparks by distance, so that a trail looks the same at any frame rate. */
   trail(from: Vector3, to: Vector3, colour: ColorRepresentation, size: number): void {
-    const count = Math.min(Math.round(from.distanceTo(to) / 0.2), 24);
+    const distance = from.distanceTo(to);
+    if (distance > LONGEST_TRAIL_STEP) return;
+    const count = Math.round(distance / 0.2);
     for (let i = 0; i < count; i++) {
       const at = to.clone().lerp(from, i / count);
       this.#add(at, new Vector3().randomDirection().multiplyScalar(0.8), colour, size, 0.25);
