@@ -52,9 +52,6 @@ Result<host::SocketAddress> resolve(std::string_view url, asio::io_context& netw
   return address;
 }
 
-// Each handler starts the next operation, which looks like recursion but never nests.
-// NOLINTBEGIN(misc-no-recursion)
-
 /// Must outlive the pool's run.
 class Bot {
  public:
@@ -167,7 +164,6 @@ class Bot {
   std::shared_ptr<host::WebSocket> socket_;
   bool left_ = false;
 };
-// NOLINTEND(misc-no-recursion)
 
 /// Tells the bots when to leave, and lets the threads run out of work once they have.
 class Crowd {

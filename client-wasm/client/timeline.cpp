@@ -132,7 +132,11 @@ void Timeline::predict(PlayerId player, const Pass& pass) {
 
 // A guess can lead the rules where the real frames never do, so a failure only stops the guessing.
 Status Timeline::step_guess(const Frame& frame, PlayerId player, const Pass& pass) {
-  Status stepped = step(frame, {.focus = match_.rules().focus(match_.world(), player)}, pass);
+  StepOptions options;
+  if (std::ranges::binary_search(match_.players(), player)) {
+    options.focus = match_.rules().focus(match_.world(), player);
+  }
+  Status stepped = step(frame, options, pass);
   if (!stepped) {
     match_.rewind(match_.tick()).expect();
   }

@@ -72,8 +72,6 @@ Result<fs::path> page_root(const fs::path& folder) {
 
 }  // namespace
 
-// Each handler starts the next operation, which looks like recursion but never nests.
-// NOLINTBEGIN(misc-no-recursion)
 class Host::Impl {
  public:
   explicit Impl(HostDef def)
@@ -182,7 +180,6 @@ class Host::Impl {
   asio::signal_set signals_;
   asio::steady_timer timer_;
 };
-// NOLINTEND(misc-no-recursion)
 
 Result<Host> Host::listen(HostDef def) {
   // A game that cannot start is refused now, and not at the first player.

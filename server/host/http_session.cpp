@@ -28,8 +28,6 @@ constexpr std::string_view kRoomsPrefix = "/rooms/";
 constexpr Duration kAnswerTime = std::chrono::minutes(5);  ///< A large file on a slow link.
 constexpr Duration kRefusalTime = std::chrono::seconds(1);
 
-// Each handler starts the next operation, which looks like recursion but never nests.
-// NOLINTBEGIN(misc-no-recursion)
 class HttpSession : public std::enable_shared_from_this<HttpSession> {
  public:
   HttpSession(boost::asio::ip::tcp::socket socket, const HostDef& def, Rooms& rooms,
@@ -153,7 +151,6 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   beast::flat_buffer buffer_;
   Request request_;
 };
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

@@ -30,9 +30,6 @@ std::uint64_t random_seed() {
 
 }  // namespace
 
-// Each handler starts the next operation, which looks like recursion but never nests.
-// NOLINTBEGIN(misc-no-recursion)
-
 /// Sockets have strands of their own, so a room's strand does no I/O.
 class Rooms::Runner final : public RoomObserver, public std::enable_shared_from_this<Runner> {
  public:
@@ -213,7 +210,6 @@ void Rooms::enter(const std::string& name, const std::shared_ptr<WebSocket>& soc
     runner->enter(socket);
   }
 }
-// NOLINTEND(misc-no-recursion)
 
 void Rooms::shut_down() {
   const std::scoped_lock lock(mutex_);

@@ -23,8 +23,6 @@ using boost::system::error_code;
 constexpr std::size_t kReadBytes = 16 * Limits::kKiB;
 constexpr Duration kCloseTime = std::chrono::seconds(2);
 
-// Each handler starts the next operation, which looks like recursion but never nests.
-// NOLINTBEGIN(misc-no-recursion)
 class BeastSocket final : public WebSocket, public std::enable_shared_from_this<BeastSocket> {
  public:
   BeastSocket(tcp::socket socket, const Limits& limits, std::shared_ptr<void> permit)
@@ -246,7 +244,6 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   bool closing_ = false;
   bool timed_out_ = false;
 };
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

@@ -1,0 +1,135 @@
+// A real Room and real Clients on a virtual clock.
+#include "tests/net/network.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "protocol/zlib.hpp"
+
+namespace retick::test {
+
+Network::Network(const MarblesDef& game, const Limits& limits)
+    : room_(*Room::create(make_marbles(game),
+                          {.match = {.seed = 7}, .limits = limits, .observer = this}, now_)) {}
+
+Peer& Network::connect(const PeerDef& def) {
+  peers_.push_back({.id = static_cast<ConnectionId>(peers_.size()),
+                    .client = *Client::create(make_marbles(def.game), def.client),
+                    .round_trip = def.round_trip,
+                    .frame_time = def.frame_time});
+  room_.connect(peers_.back().id, now_);
+  return peers_.back();
+}
+
+Peer& Network::join(const PeerDef& def) {
+  Peer& peer = connect(def);
+  EXPECT_TRUE(run_until([&] { return peer.client.status() == ClientStatus::Playing; }));
+  return peer;
+}
+
+void Network::run(Duration duration) {
+  run_until([] { return false; }, duration);
+}
+
+bool Network::run_until(const std::function<bool()>& done, Duration limit) {
+  for (const Time end = now_ + limit; now_ < end; step()) {
+    if (done()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Bytes Network::input(Tick frame, PlayerId player) const {
+  constexpr std::size_t kSize = 4;
+  Bytes inputs = frames.at(frame).inputs;
+  inputs.resize(kSize * (index_of(player) + 1));
+  return {inputs.end() - kSize, inputs.end()};
+}
+
+void Network::sealed(const Frame& frame, const Match& match) {
+  frames.push_back(frame);
+  hashes_[match.tick()] = match.hash();
+  room_free_at_ = now_ + room_delay;
+}
+
+void Network::mismatched(ConnectionId connection, Tick tick) {
+  mismatches.emplace_back(connection, tick);
+}
+
+void Network::step() {
+  now_ += 1ms;
+  for (Peer& peer : peers_) {
+    step_peer(peer);
+  }
+  if (now_ >= room_free_at_) {
+    room_.advance_to(now_);
+  }
+  if (const std::optional<Bytes> snapshot = room_.take_snapshot()) {
+    ++snapshots_taken;
+    room_.deflated(deflate_bytes(*snapshot), now_);
+  }
+  for (Outgoing& outgoing : room_.take_outgoing()) {
+    Peer& peer = peers_.at(static_cast<std::size_t>(outgoing.to));
+    peer.downward.emplace_back(now_ + peer.round_trip / 2, std::move(outgoing));
+  }
+}
+
+void Network::step_peer(Peer& peer) {
+  const auto deliver = [&](auto& link, const auto& arrive) {
+    for (; !peer.frozen && !link.empty() && link.front().first <= now_; link.pop_front()) {
+      arrive(link.front().second);
+    }
+  };
+  const auto tampered = [](Bytes message, const std::function<void(Bytes&)>& tamper) {
+    if (tamper) {
+      tamper(message);
+    }
+    return message;
+  };
+  deliver(peer.upward, [&](const Bytes& message) {
+    room_.receive(peer.id, tampered(message, peer.tamper_upward), now_);
+  });
+  deliver(peer.downward, [&](const Outgoing& outgoing) {
+    if (const auto* message = std::get_if<SharedBytes>(&outgoing.what)) {
+      peer.client.receive(tampered(**message, peer.tamper_downward), now_);
+    } else {
+      peer.client.close(std::get<Close>(outgoing.what));
+    }
+  });
+  if (const std::optional<Deflated> snapshot = peer.client.take_deflated()) {
+    peer.client.inflated(inflate_bytes(*snapshot));
+  }
+  if (now_ >= peer.next_frame_at) {
+    peer.next_frame_at = std::max(peer.next_frame_at, now_ - 1ms) + peer.frame_time;
+    if (peer.before_frame) {
+      peer.before_frame(peer);
+    }
+    peer.client.update(now_);
+    if (const ClientStats stats = peer.client.stats(); stats.confirmed_ticks > 0) {
+      ASSERT_EQ(stats.confirmed_hash, hashes_[stats.confirmed_tick]);
+    }
+  }
+  std::ranges::move(peer.client.take_events(), std::back_inserter(peer.heard));
+  for (Bytes& message : peer.client.take_outgoing()) {
+    peer.upward.emplace_back(now_ + peer.round_trip / 2, std::move(message));
+  }
+  if (peer.client.status() == ClientStatus::Closed && peer.upward.empty()) {
+    room_.disconnect(peer.id);
+  }
+}
+
+std::function<void(Peer&)> wander(std::uint32_t seed, Tick period) {
+  return [=](Peer& peer) {
+    std::minstd_rand random((seed << 20U) + peer.client.match().tick() / period + 1);
+    random.discard(3);
+    const auto axis = [&] {
+      return static_cast<std::int8_t>(static_cast<int>(random() % 255) - 127);
+    };
+    peer.hold({.x = axis(), .z = axis(), .fire = random() % 8 == 0});
+  };
+}
+
+}  // namespace retick::test

@@ -1,0 +1,85 @@
+// A real Room and real Clients on a virtual clock, joined by ordered links with a delay.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "client-wasm/client/client.hpp"
+#include "server/room/room.hpp"
+#include "tests/net/marbles.hpp"
+
+namespace retick::test {
+
+using namespace std::chrono_literals;
+
+struct PeerDef {
+  Duration round_trip = 100ms;
+  Duration frame_time = 16'667us;
+  MarblesDef game;
+  ClientDef client;
+};
+
+struct Peer {
+  ConnectionId id{};
+  Client client;
+  // A test may change these at any time.
+  Duration round_trip;
+  Duration frame_time;
+  bool frozen = false;                          ///< Nothing arrives, and nothing is lost.
+  std::function<void(Peer&)> before_frame;      ///< Sets the input, for one.
+  std::function<void(Bytes&)> tamper_upward;    ///< Sees each message to the room,
+  std::function<void(Bytes&)> tamper_downward;  ///< and each from it.
+
+  std::vector<HeardEvent> heard;
+  Time next_frame_at{};
+  std::deque<std::pair<Time, Bytes>> upward;
+  std::deque<std::pair<Time, Outgoing>> downward;
+
+  void hold(const MarblesInput& input) { client.set_input(input.bytes()).expect(); }
+  [[nodiscard]] PlayerId player() const { return client.player().value(); }
+};
+
+/// Fails the test if a client ever confirms a hash that the room did not have at that tick.
+class Network final : public RoomObserver {
+ public:
+  explicit Network(const MarblesDef& game = {}, const Limits& limits = {});
+
+  /// Connects a client and returns at once.
+  Peer& connect(const PeerDef& def = {});
+  /// The same, but runs until it is playing.
+  Peer& join(const PeerDef& def = {});
+
+  void run(Duration duration);
+  /// False if `done` did not hold within `limit`.
+  bool run_until(const std::function<bool()>& done, Duration limit = 10s);
+
+  [[nodiscard]] Room& room() { return room_; }
+  [[nodiscard]] Tick tick() const { return room_.match().tick(); }
+  /// A player's input in a frame that the room has sealed.
+  [[nodiscard]] Bytes input(Tick frame, PlayerId player) const;
+
+  std::vector<Frame> frames;
+  std::vector<std::pair<ConnectionId, Tick>> mismatches;
+  unsigned snapshots_taken = 0;
+  Duration room_delay{};  ///< A room that overruns needs this much time between two ticks.
+
+ private:
+  void sealed(const Frame& frame, const Match& match) override;
+  void mismatched(ConnectionId connection, Tick tick) override;
+  void step();
+  void step_peer(Peer& peer);
+
+  Time now_ = 1h;
+  Time room_free_at_{};
+  Room room_;
+  std::deque<Peer> peers_;
+  std::map<Tick, std::uint64_t> hashes_;
+};
+
+/// A bot that takes a new direction every `period` ticks, and fires now and then.
+std::function<void(Peer&)> wander(std::uint32_t seed, Tick period);
+
+}  // namespace retick::test
