@@ -66,11 +66,11 @@ TEST_P(EveryScene, MatchesItsGoldenHash) {
 
 TEST(LocalRollback, EqualsAStraightRunInEveryMode) {
   RollbackTally tally;
-  for (std::uint64_t seed = 0; seed < kEpisodeModes; ++seed) {
+  for (std::uint64_t seed = 0; seed < 2 * kEpisodeModes; ++seed) {
     ASSERT_TRUE(holds(check_local_rollback(*find_scene("yard"), seed, tally)));
   }
   SCOPED_TRACE(describe(tally));
-  EXPECT_GT(tally.edits, 300U);
+  EXPECT_GT(tally.edits, 600U);
   EXPECT_GT(tally.local_steps, tally.steps / 4);
   EXPECT_GT(tally.culled_steps, 0U);
   EXPECT_GT(tally.redone, 0U);

@@ -108,6 +108,19 @@ Status remove_shape(Target& t) {
   return shapes.empty() ? Status{} : t.world.remove_shape(t.dice.pick(shapes));
 }
 
+/// Two runs that draw other frictions differ in a shape's record and in nothing else.
+Status resurface(Target& t) {
+  std::vector<ShapeId> shapes;
+  RETICK_TRY(t.world.shapes(t.id, shapes));
+  if (shapes.empty()) {
+    return {};
+  }
+  ShapeDef def = *t.world.shape(shapes[0]);
+  def.material.friction = t.dice.real(0, 1);
+  RETICK_TRY(t.world.remove_shape(shapes[0]));
+  return status_of(t.world.add_shape(t.id, def));
+}
+
 Status sleep(Target& t) {
   return t.state.type == BodyType::Static ? Status{} : t.world.set_awake(t.id, false);
 }
@@ -150,7 +163,7 @@ struct Kind {
   std::uint32_t weight;
 };
 
-constexpr std::array<Kind, 17> kKinds{{
+constexpr std::array<Kind, 18> kKinds{{
     {"impulse", impulse, 8},
     {"force", force, 2},
     {"velocity", velocity, 4},
@@ -164,9 +177,10 @@ constexpr std::array<Kind, 17> kKinds{{
     {"destroy", destroy, 3},
     {"add shape", add_shape, 2},
     {"remove shape", remove_shape, 1},
+    {"resurface", resurface, 4},
     {"sleep", sleep, 3},
     {"wake", wake, 2},
-    {"settings", settings, 1},
+    {"settings", settings, 2},
     {"component", component, 2},
 }};
 
