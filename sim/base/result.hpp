@@ -92,9 +92,9 @@ class [[nodiscard]] Result {
 }  // namespace retick
 
 /// Returns the error of a Status or Result from the enclosing function.
-#define RETICK_TRY(...)                                              \
-  do {                                                               \
+#define RETICK_TRY(...)                                               \
+  do {                                                                \
     if (const auto& retick_try_ = (__VA_ARGS__); !retick_try_.ok()) { \
-      return retick_try_.error();                                    \
-    }                                                                \
+      return retick_try_.error();                                     \
+    }                                                                 \
   } while (false)

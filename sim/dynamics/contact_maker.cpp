@@ -16,7 +16,8 @@ std::uint8_t side_of_a(const ShapeNode& lower, const ShapeNode& higher) {
 }
 
 /// A vector along the tangents of one normal, along those of another.
-std::array<float, 2> retangent(const std::array<float, 2>& along, const Vec3& from, const Vec3& to) {
+std::array<float, 2> retangent(const std::array<float, 2>& along, const Vec3& from,
+                               const Vec3& to) {
   if (from == to) {
     return along;
   }
@@ -158,8 +159,9 @@ class Maker {
     contact.count = static_cast<std::uint8_t>(manifold.count);
     contact.side_a = side_;
     contact.material = material;
-    contact.flags = (node_b_.centred && b.kind == ShapeKind::Sphere ? ContactGeometry::kRound : 0) |
-                    (((a.flags | b.flags) & Shape::kReportsHits) != 0 ? ContactGeometry::kReportsHits : 0);
+    contact.flags =
+        (node_b_.centred && b.kind == ShapeKind::Sphere ? ContactGeometry::kRound : 0) |
+        (((a.flags | b.flags) & Shape::kReportsHits) != 0 ? ContactGeometry::kReportsHits : 0);
     for (std::uint32_t i = 0; i < manifold.count; ++i) {
       const ManifoldPoint& point = manifold.points[i];
       const Vec3 position = node_a_.centred ? point.position : frame_a_ * point.position;
@@ -187,7 +189,8 @@ class Maker {
                        rotate(a.rotation, surface.surface_velocity);
     extras.surface_speed = {canonical(dot(speed, axes.x)), canonical(dot(speed, axes.y))};
     const float radius = rolling_radius(b) > 0 ? rolling_radius(b) : rolling_radius(a);
-    extras.rolling_lever = canonical(max(surface.rolling_resistance, b.rolling_resistance) * radius);
+    extras.rolling_lever =
+        canonical(max(surface.rolling_resistance, b.rolling_resistance) * radius);
 
     const ContactExtras before =
         old != kNoSlot && tables_.extras.has(old) ? tables_.extras[old] : ContactExtras{};

@@ -54,10 +54,10 @@ struct Record<ContactGeometry> {
   using Type = ContactGeometry;
   static constexpr const char* kName = "$contact";
   static constexpr std::array kFields{
-      RETICK_FIELD(offset), RETICK_FIELD(reach),    RETICK_FIELD(rotation),
-      RETICK_FIELD(normal), RETICK_FIELD(friction), RETICK_FIELD(restitution),
-      RETICK_FIELD(count),  RETICK_FIELD(side_a),   RETICK_FIELD(flags),
-      RETICK_FIELD(material),  RETICK_FIELD(features), RETICK_FIELD(points)};
+      RETICK_FIELD(offset),   RETICK_FIELD(reach),    RETICK_FIELD(rotation),
+      RETICK_FIELD(normal),   RETICK_FIELD(friction), RETICK_FIELD(restitution),
+      RETICK_FIELD(count),    RETICK_FIELD(side_a),   RETICK_FIELD(flags),
+      RETICK_FIELD(material), RETICK_FIELD(features), RETICK_FIELD(points)};
 };
 
 /// The last substep's impulses, from which the next step starts.
@@ -91,8 +91,8 @@ struct Record<ContactExtras> {
   using Type = ContactExtras;
   static constexpr const char* kName = "$contact_extras";
   static constexpr std::array kFields{RETICK_FIELD(surface_speed), RETICK_FIELD(rolling_lever),
-                                      RETICK_FIELD(max_force), RETICK_FIELD(rolling),
-                                      RETICK_FIELD(yielded), RETICK_FIELD(dent)};
+                                      RETICK_FIELD(max_force),     RETICK_FIELD(rolling),
+                                      RETICK_FIELD(yielded),       RETICK_FIELD(dent)};
 };
 
 }  // namespace retick::detail

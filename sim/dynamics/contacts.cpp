@@ -44,14 +44,15 @@ class Finder {
     const Motion& a = tables_.motions[pair.bodies[contact.side_a]];
     const Motion& b = tables_.motions[pair.bodies[1 - contact.side_a]];
     // Two sleepers keep their contact as it is. A dent is measured afresh each tick.
-    const bool keep = (a.awake | b.awake) == 0 ||
-                      (fits(contact, relative_pose(a, b)) && !contact.has(ContactGeometry::kPlastic));
+    const bool keep = (a.awake | b.awake) == 0 || (fits(contact, relative_pose(a, b)) &&
+                                                   !contact.has(ContactGeometry::kPlastic));
     const std::uint32_t remade = keep || !boxes_overlap(slot, pair) ? 0 : remake(slot, pair);
     std::uint32_t part = 0;
     for_each_manifold(tables_, slot, [&](Slot row) {
       if (part++ >= remade) {
         const ContactGeometry& old = tables_.contacts[row];
-        changes_.touches.push_back({row, keep ? old.count : std::uint8_t{0}, old.side_a, old.flags});
+        changes_.touches.push_back(
+            {row, keep ? old.count : std::uint8_t{0}, old.side_a, old.flags});
       }
     });
   }

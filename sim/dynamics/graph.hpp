@@ -78,7 +78,8 @@ class Graph {
   void collect(Tick oldest);
   /// Whether collect() sees to these rows.
   [[nodiscard]] bool owns(const Rows& rows) const {
-    return &rows == &tables_.body_rows || &rows == &tables_.shape_rows || &rows == &tables_.contact_rows;
+    return &rows == &tables_.body_rows || &rows == &tables_.shape_rows ||
+           &rows == &tables_.contact_rows;
   }
   /// Takes a shape out of the broad phase; the next update() puts it back afresh.
   void forget(Slot shape);
@@ -92,8 +93,8 @@ class Graph {
   /// In id order.
   std::span<const Slot> awake_bodies();
 
-  /// Calls `visit` with each pair for which what a sensor sees, or what is reported, may have changed
-  /// since the last call.
+  /// Calls `visit` with each pair for which what a sensor sees, or what is reported, may have
+  /// changed since the last call.
   template <class Visit>
   void take_watched(Visit visit) {
     for (const Slot pair : watched_) {
@@ -108,7 +109,9 @@ class Graph {
   [[nodiscard]] bool has_reporters() const { return reporter_count_ != 0; }
 
   /// Parked bodies' shapes are not in the broad phase, and have no bounds.
-  [[nodiscard]] bool is_active(Slot shape) const { return shapes_[shape].leaf != BoundsTree::kNone; }
+  [[nodiscard]] bool is_active(Slot shape) const {
+    return shapes_[shape].leaf != BoundsTree::kNone;
+  }
   [[nodiscard]] Collider collider(Slot shape) const {
     const Shape& record = tables_.shapes[shape];
     return {record.kind, record.size, shapes_[shape].block};
@@ -145,7 +148,7 @@ class Graph {
     Slot first_shape = kNoSlot;
     PairLink first_pair = kNoLink;
     std::uint32_t sensing = 0;  ///< How many of its pairs are.
-    bool listed = false;  ///< In awake_.
+    bool listed = false;        ///< In awake_.
   };
 
   BoundsTree& tree_of(const ShapeNode& node) {

@@ -58,7 +58,8 @@ void Islands::put_resting_to_sleep(Tables& tables, const Flood& flood, float sle
   const std::span<const Flood::Node> nodes = flood.nodes();
   for (const Member& member : members_) {
     const Slot body = nodes[member.node].body;
-    if (tables.motions[body].rest_time < sleep_delay || tables.bodies[body].has(Body::kAlwaysAwake)) {
+    if (tables.motions[body].rest_time < sleep_delay ||
+        tables.bodies[body].has(Body::kAlwaysAwake)) {
       islands_[member.island].restless = true;
     }
   }

@@ -42,7 +42,8 @@ Part whole_of(std::span<const Shape> shapes, const GeometryLibrary& geometry, bo
   if (whole.mass == 0) {
     return whole;
   }
-  whole.centre = {whole.centre.x / whole.mass, whole.centre.y / whole.mass, whole.centre.z / whole.mass};
+  whole.centre = {whole.centre.x / whole.mass, whole.centre.y / whole.mass,
+                  whole.centre.z / whole.mass};
   for (const Shape& shape : shapes) {
     const Part part = part_of(shape, geometry, unit_density);
     const Position r = part.centre - whole.centre;
@@ -123,7 +124,8 @@ float reach_of(const Collider& collider, const Vec3& from) {
 
 }  // namespace
 
-Status weigh(Body& body, std::span<const Shape> shapes, const MassRecord& given, const GeometryLibrary& geometry) {
+Status weigh(Body& body, std::span<const Shape> shapes, const MassRecord& given,
+             const GeometryLibrary& geometry) {
   const Body plain;
   body.mass = plain.mass;
   body.inertia = plain.inertia;
@@ -137,7 +139,8 @@ Status weigh(Body& body, std::span<const Shape> shapes, const MassRecord& given,
   const bool swept = body.type != BodyType::Static && !body.has(Body::kDiscrete);
   for (const Shape& shape : shapes) {
     const Collider collider = geometry.collider(shape);
-    body.extent = max(body.extent, reach_of(collider, unrotate(shape.rotation, body.centre - shape.position)));
+    body.extent = max(body.extent,
+                      reach_of(collider, unrotate(shape.rotation, body.centre - shape.position)));
     if (swept && !shape.is_sensor()) {
       // Contacts see a centimetre ahead however thin the shape is.
       body.sweep_distance = min(body.sweep_distance, max(inner_radius(collider) / 2, 0.01F));

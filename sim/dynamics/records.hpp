@@ -37,7 +37,7 @@ struct Body {
   float angular_damping = 0;
   float extent = 0;  ///< From the centre of mass to the farthest point.
   float gravity_scale = 1;
-  Vec3 centre;  ///< Of mass, in the body's frame.
+  Vec3 centre;                         ///< Of mass, in the body's frame.
   float sweep_distance = kNeverSwept;  ///< The body is swept if a point of it moves farther.
   BodyType type = BodyType::Dynamic;
   std::uint8_t flags = 0;
@@ -52,10 +52,11 @@ struct Record<Body> {
   using Type = Body;
   static constexpr const char* kName = "$body";
   static constexpr std::array kFields{
-      RETICK_FIELD(mass), RETICK_FIELD(inertia), RETICK_FIELD(principal),
+      RETICK_FIELD(mass),           RETICK_FIELD(inertia),         RETICK_FIELD(principal),
       RETICK_FIELD(linear_damping), RETICK_FIELD(angular_damping), RETICK_FIELD(extent),
-      RETICK_FIELD(gravity_scale), RETICK_FIELD(centre), RETICK_FIELD(sweep_distance),
-      RETICK_FIELD(type), RETICK_FIELD(flags), RETICK_FIELD(locks), RETICK_FIELD(next_shape)};
+      RETICK_FIELD(gravity_scale),  RETICK_FIELD(centre),          RETICK_FIELD(sweep_distance),
+      RETICK_FIELD(type),           RETICK_FIELD(flags),           RETICK_FIELD(locks),
+      RETICK_FIELD(next_shape)};
 };
 
 /// What the game gave in place of the shapes' own mass properties. Body holds the outcome.
@@ -194,12 +195,22 @@ template <>
 struct Record<Shape> {
   using Type = Shape;
   static constexpr const char* kName = "$shape";
-  static constexpr std::array kFields{
-      RETICK_FIELD(kind), RETICK_FIELD(size), RETICK_FIELD(category), RETICK_FIELD(mask),
-      RETICK_FIELD(group), RETICK_FIELD(flags), RETICK_FIELD(density), RETICK_FIELD(friction),
-      RETICK_FIELD(restitution), RETICK_FIELD(rolling_resistance), RETICK_FIELD(surface_velocity),
-      RETICK_FIELD(crush_force), RETICK_FIELD(position), RETICK_FIELD(rotation),
-      RETICK_FIELD(material_count), RETICK_FIELD(geometry)};
+  static constexpr std::array kFields{RETICK_FIELD(kind),
+                                      RETICK_FIELD(size),
+                                      RETICK_FIELD(category),
+                                      RETICK_FIELD(mask),
+                                      RETICK_FIELD(group),
+                                      RETICK_FIELD(flags),
+                                      RETICK_FIELD(density),
+                                      RETICK_FIELD(friction),
+                                      RETICK_FIELD(restitution),
+                                      RETICK_FIELD(rolling_resistance),
+                                      RETICK_FIELD(surface_velocity),
+                                      RETICK_FIELD(crush_force),
+                                      RETICK_FIELD(position),
+                                      RETICK_FIELD(rotation),
+                                      RETICK_FIELD(material_count),
+                                      RETICK_FIELD(geometry)};
 };
 
 constexpr std::uint64_t shape_key(ShapeId id) { return id.body.value << 16U | id.index; }

@@ -42,7 +42,7 @@ std::uint32_t Solver::solve(Tables& tables, const Flood& flood,
                     .contacts = contacts_.data(),
                     .runs = runs_.data(),
                     .run_count = static_cast<std::uint32_t>(runs_.size()),
- .fast = fast_.data()};
+                    .fast = fast_.data()};
   make_room(scratch_, kernel.scratch_bytes(batch) / sizeof(Line) + 1);
   const std::size_t fast = kernel.solve(batch, reinterpret_cast<std::byte*>(scratch_.data()));
 
@@ -68,7 +68,8 @@ void Solver::list_bodies(Tables& tables, const Flood& flood,
     bodies_[place++] = {&tables.motions.edit(body), &tables.bodies[body],
                         tables.loads.has(body) ? &tables.loads[body] : &kNoLoad, body};
   }
-  std::fill_n(bodies_.data() + place, lanes, BodyTask{&spare_motion_, &kSpareBody, &kNoLoad, kNoSlot});
+  std::fill_n(bodies_.data() + place, lanes,
+              BodyTask{&spare_motion_, &kSpareBody, &kNoLoad, kNoSlot});
 }
 
 /// Greedy, in key order, and afresh each tick, so that the order of solving has no history.
@@ -146,7 +147,9 @@ void Solver::list_contacts(Tables& tables, const Flood& flood, std::uint32_t spa
     std::uint32_t& place = buckets_[coloured.bucket];
     contacts_[place++] = {.geometry = &tables.contacts[edge.pair],
                           .impulses = &tables.impulses.edit(edge.pair),
-  .extras = (edge.flags & ContactGeometry::kHasExtras) != 0 ? &tables.extras.edit(edge.pair) : &spare_extras_,
+                          .extras = (edge.flags & ContactGeometry::kHasExtras) != 0
+                                        ? &tables.extras.edit(edge.pair)
+                                        : &spare_extras_,
                           .motion_a = &tables.motions[edge.body_a],
                           .motion_b = bodies_[b].motion,
                           .a = edge.a == kNoIndex ? spare_body : nodes_[edge.a].body,

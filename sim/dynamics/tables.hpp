@@ -22,7 +22,7 @@ struct Tables {
         shapes(store.add_table<Shape>(shape_rows)),
         contacts(store.add_table<ContactGeometry>(contact_rows)),
         impulses(store.add_table<ContactImpulses>(contact_rows)),
- extras(store.add_table<ContactExtras>(contact_rows)) {}
+        extras(store.add_table<ContactExtras>(contact_rows)) {}
 
   [[nodiscard]] BodyId body_id(Slot body) const { return {body_rows.key(body)[0]}; }
   [[nodiscard]] ShapeId shape_id(Slot shape) const {

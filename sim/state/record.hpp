@@ -48,7 +48,8 @@ constexpr FieldType field_type() {
 template <class Member>
 constexpr FieldSpec field_spec(const char* name, std::size_t offset) {
   using T = typename Element<Member>::Type;
-  static_assert(std::is_floating_point_v<T> || std::is_unsigned_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::int32_t>);
+  static_assert(std::is_floating_point_v<T> || std::is_unsigned_v<T> || std::is_enum_v<T> ||
+                std::is_same_v<T, std::int32_t>);
   constexpr std::size_t kElementSize = sizeof(T);
   return {name, field_type<T>(), sizeof(Member) / kElementSize, offset, sizeof(Member)};
 }

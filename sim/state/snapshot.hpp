@@ -29,7 +29,7 @@ using Image = std::vector<TableImage>;
 
 /// Adds an empty table in its place.
 TableImage& add_table(Image& image, const std::string& name, std::uint32_t key_words,
- const Layout& layout);
+                      const Layout& layout);
 Image capture(const Store& store);
 Bytes encode_snapshot(const Image& image, std::uint32_t simulation_version);
 /// Checks the form: checksum, lengths, order, and that every value fits its field.

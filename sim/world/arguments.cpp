@@ -92,24 +92,25 @@ Result<Shape> to_shape(const ShapeDef& def) {
   }
   const Surface surface = to_surface(def.material);
   const GeometryBlock* block = block_of(def.shape);
-  const Shape shape{
-      .kind = collider->kind,
-      .size = canonical(collider->size),
-      .category = def.filter.category,
-      .mask = def.filter.mask,
-      .group = def.filter.group,
-      .flags = (def.sensor ? Shape::kSensor : 0) | (def.report.contacts ? Shape::kReportsContacts : 0) |
-               (def.report.hits ? Shape::kReportsHits : 0) | (def.crush.plastic ? Shape::kPlastic : 0),
-      .density = surface.density,
-      .friction = surface.friction,
-      .restitution = surface.restitution,
-      .rolling_resistance = surface.rolling_resistance,
-      .surface_velocity = surface.surface_velocity,
-      .crush_force = canonical(def.crush.force),
-      .position = canonical(def.position),
-      .rotation = *rotation,
-      .material_count = static_cast<std::uint32_t>(def.materials.size()),
-      .geometry = block != nullptr ? block->hash() : 0};
+  const Shape shape{.kind = collider->kind,
+                    .size = canonical(collider->size),
+                    .category = def.filter.category,
+                    .mask = def.filter.mask,
+                    .group = def.filter.group,
+                    .flags = (def.sensor ? Shape::kSensor : 0) |
+                             (def.report.contacts ? Shape::kReportsContacts : 0) |
+                             (def.report.hits ? Shape::kReportsHits : 0) |
+                             (def.crush.plastic ? Shape::kPlastic : 0),
+                    .density = surface.density,
+                    .friction = surface.friction,
+                    .restitution = surface.restitution,
+                    .rolling_resistance = surface.rolling_resistance,
+                    .surface_velocity = surface.surface_velocity,
+                    .crush_force = canonical(def.crush.force),
+                    .position = canonical(def.position),
+                    .rotation = *rotation,
+                    .material_count = static_cast<std::uint32_t>(def.materials.size()),
+                    .geometry = block != nullptr ? block->hash() : 0};
   RETICK_TRY(validate(shape));
   return shape;
 }
@@ -152,7 +153,8 @@ Status validate(const Surface& surface) {
 
 Result<MassRecord> to_record(const MassOverride& mass) {
   const Mat3 tensor = mass.inertia.value_or(Mat3{});
-  MassRecord record{.given = (mass.mass ? MassRecord::kMass : 0) | (mass.centre ? MassRecord::kCentre : 0) |
+  MassRecord record{.given = (mass.mass ? MassRecord::kMass : 0) |
+                             (mass.centre ? MassRecord::kCentre : 0) |
                              (mass.inertia ? MassRecord::kInertia : 0),
                     .mass = mass.mass.value_or(0),
                     .centre = mass.centre.value_or(Vec3{}),
@@ -182,7 +184,8 @@ Status validate(const MassRecord& mass) {
   RETICK_TRY(check("inertia", mass.products, 1e20F));
   const Position m = to_position(mass.moments);
   const Position p = to_position(mass.products);
-  const double determinant = dot(Position{m.x, p.z, p.y}, cross(Position{p.z, m.y, p.x}, {p.y, p.x, m.z}));
+  const double determinant =
+      dot(Position{m.x, p.z, p.y}, cross(Position{p.z, m.y, p.x}, {p.y, p.x, m.z}));
   if (m.x * m.y <= p.z * p.z || determinant <= 0) {
     return Error{ErrorCode::InvalidArgument, "inertia is not positive definite"};
   }

@@ -24,8 +24,9 @@ using detail::Tables;
 namespace {
 
 Status check(BodyType type) {
-  return type <= BodyType::Dynamic ? Status{}
-                                   : Error{ErrorCode::InvalidArgument, "the body's type is unknown"};
+  return type <= BodyType::Dynamic
+             ? Status{}
+             : Error{ErrorCode::InvalidArgument, "the body's type is unknown"};
 }
 
 Status check(const BodyDef& def) {
@@ -49,7 +50,8 @@ Status apply(const BodyOptions& options, Body& body) {
     body.locks = static_cast<std::uint16_t>(2 * body.locks + (lock ? 1 : 0));
   }
   body.gravity_scale = canonical(options.gravity_scale);
-  body.flags = (options.always_awake ? Body::kAlwaysAwake : 0) | (options.parked ? Body::kParked : 0) |
+  body.flags = (options.always_awake ? Body::kAlwaysAwake : 0) |
+               (options.parked ? Body::kParked : 0) |
                (options.report_motion ? Body::kReportsMotion : 0) |
                (options.continuous == Continuous::Off ? Body::kDiscrete : 0) |
                (options.continuous == Continuous::Bullet ? Body::kBullet : 0);
@@ -105,9 +107,17 @@ Result<BodyId> World::create_body(const BodyDef& def) {
             .type = def.type,
             .next_shape = std::holds_alternative<std::monostate>(def.shape) ? 0U : 1U};
   RETICK_TRY(apply(def.options, body));
-  const Result<Shape> shape = body.next_shape == 0 ? Shape{} : detail::admit_shape(*engine_,
-      {.shape = def.shape, .material = def.material, .materials = def.materials,
-       .filter = def.filter, .sensor = def.sensor, .report = def.report, .crush = def.crush}, def.type);
+  const Result<Shape> shape = body.next_shape == 0
+                                  ? Shape{}
+                                  : detail::admit_shape(*engine_,
+                                                        {.shape = def.shape,
+                                                         .material = def.material,
+                                                         .materials = def.materials,
+                                                         .filter = def.filter,
+                                                         .sensor = def.sensor,
+                                                         .report = def.report,
+                                                         .crush = def.crush},
+                                                        def.type);
   RETICK_TRY(shape);
   Tables& tables = engine_->tables;
   RETICK_TRY(detail::weigh(body, {&*shape, body.next_shape}, *mass, tables.geometry));

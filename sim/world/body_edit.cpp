@@ -29,7 +29,8 @@ void write_shape(Engine& engine, ShapeId id, const Shape& shape,
 
 void erase_shape(Engine& engine, Slot shape) {
   Tables& tables = engine.tables;
-  for (std::uint32_t i = 0; tables.shapes.has(shape) && i < tables.shapes[shape].material_count; ++i) {
+  for (std::uint32_t i = 0; tables.shapes.has(shape) && i < tables.shapes[shape].material_count;
+       ++i) {
     tables.materials.erase(tables.materials.find({tables.shape_rows.key(shape)[0], i}));
   }
   tables.shapes.erase(shape);

@@ -106,7 +106,16 @@ struct StepStats {
   std::uint32_t copied = 0;     ///< Records copied from the earlier run of this tick.
 };
 
-enum class Stage : std::uint8_t { BroadPhase, Seeds, Collide, Islands, Solve, Copy, Sweeps, Finish };
+enum class Stage : std::uint8_t {
+  BroadPhase,
+  Seeds,
+  Collide,
+  Islands,
+  Solve,
+  Copy,
+  Sweeps,
+  Finish
+};
 inline constexpr std::size_t kStageCount = 8;
 
 /// The simulation has no clock; a profiler brings its own.

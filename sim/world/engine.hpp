@@ -9,8 +9,8 @@
 #include "sim/state/snapshot.hpp"
 #include "sim/world/events.hpp"
 #include "sim/world/records.hpp"
-#include "sim/world/sweeps.hpp"
 #include "sim/world/rerun.hpp"
+#include "sim/world/sweeps.hpp"
 
 namespace retick::detail {
 

@@ -25,12 +25,12 @@ struct WorldEvent {
   WorldEventType type = WorldEventType::ContactBegin;
   ShapeId shape;  ///< The sensor, or the lower of a contact's two. For a body, `shape.body`.
   ShapeId other;
-  Position point;     ///< Of a contact. For an end, where it began.
-  Vec3 normal;        ///< From `other` to `shape`.
-  float impulse = 0;  ///< Along the normal over the step, in N s.
-  float speed = 0;    ///< At which a hit's shapes approached.
+  Position point;             ///< Of a contact. For an end, where it began.
+  Vec3 normal;                ///< From `other` to `shape`.
+  float impulse = 0;          ///< Along the normal over the step, in N s.
+  float speed = 0;            ///< At which a hit's shapes approached.
   std::uint8_t material = 0;  ///< Of the triangles, for a begin or a hit.
-  JointId joint;      ///< That broke: at `point`, with a force of `impulse` along `normal`.
+  JointId joint;              ///< That broke: at `point`, with a force of `impulse` along `normal`.
 
   bool operator==(const WorldEvent&) const = default;
 };

@@ -157,7 +157,8 @@ Status World::move_to(BodyId body, const Position& position, const Quat& rotatio
   Motion& motion = engine_->tables.motions.edit(slot);
   const double rate = 1.0 / engine_->settings().time_step;
   const Position shift = position - motion.position;
-  detail::set_velocity(motion, record, engine_->settings(), length(shift) < 1e-6 ? Position{} : shift * rate,
+  detail::set_velocity(motion, record, engine_->settings(),
+                       length(shift) < 1e-6 ? Position{} : shift * rate,
                        angle_of(*unit * conjugate(motion.rotation)) * rate);
   engine_->targets.set(engine_->targets.rows().find_or_add({body.value}), {});
   return {};
@@ -183,7 +184,8 @@ Status World::set_awake(BodyId body, bool awake) {
   }
   if (awake) {
     detail::wake(engine_->tables, slot);
-  } else if (engine_->tables.motions[slot].awake != 0 && !engine_->tables.bodies[slot].has(Body::kAlwaysAwake)) {
+  } else if (engine_->tables.motions[slot].awake != 0 &&
+             !engine_->tables.bodies[slot].has(Body::kAlwaysAwake)) {
     put_to_sleep(*engine_, slot);
   }
   return {};

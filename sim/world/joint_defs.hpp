@@ -144,8 +144,9 @@ struct FilterJoint {
 };
 
 /// The order is stored in snapshots and is part of the C ABI.
-using JointType = std::variant<std::monostate, SphericalJoint, RevoluteJoint, PrismaticJoint, WeldJoint,
-                               DistanceJoint, WheelJoint, ParallelJoint, SixDofJoint, FilterJoint>;
+using JointType =
+    std::variant<std::monostate, SphericalJoint, RevoluteJoint, PrismaticJoint, WeldJoint,
+                 DistanceJoint, WheelJoint, ParallelJoint, SixDofJoint, FilterJoint>;
 
 /// Each in its own body's frame.
 struct JointFrames {

@@ -32,7 +32,7 @@ Contact describe(const detail::Engine& engine, Slot slot, std::uint32_t side) {
           .normal = canonical(side == contact.side_a ? -place.normal : place.normal),
           .separation = separation,
           .impulse = tables.impulses[slot].total,
- .material = contact.material};
+          .material = contact.material};
 }
 
 /// A ray against boxes, in doubles. A box is never entered later than one inside it, rounding
@@ -97,7 +97,8 @@ Status World::contacts(BodyId body, std::vector<Contact>& out) const {
   out.clear();
   engine_->graph.for_each_pair(slot, [&](Slot pair, std::uint32_t side) {
     if (engine_->tables.contacts.has(pair) && engine_->graph.pair(pair).part == 0) {
-      detail::for_each_manifold(engine_->tables, pair, [&](Slot row) { out.push_back(describe(*engine_, row, side)); });
+      detail::for_each_manifold(engine_->tables, pair,
+                                [&](Slot row) { out.push_back(describe(*engine_, row, side)); });
     }
   });
   std::stable_sort(out.begin(), out.end(), [](const Contact& a, const Contact& b) {
@@ -130,10 +131,9 @@ Result<std::optional<QueryHit>> World::cast_ray(const Ray& ray) const {
     // From the shape's box on, floats are enough.
     const detail::Pose pose = graph.pose(shape);
     const Vec3 from = to_vec3(ray.origin - pose.position + slabs.direction * start);
-    const auto hit =
-        detail::cast_ray(graph.collider(shape), unrotate(pose.rotation, from),
-                         unrotate(pose.rotation, to_vec3(slabs.direction)),
-                         static_cast<float>(ray.max_distance - start));
+    const auto hit = detail::cast_ray(graph.collider(shape), unrotate(pose.rotation, from),
+                                      unrotate(pose.rotation, to_vec3(slabs.direction)),
+                                      static_cast<float>(ray.max_distance - start));
     const double distance = hit ? start + max(hit->distance, 0.0F) : 0;
     if (hit && (distance < nearest || (distance == nearest && (!best || id < best->shape)))) {
       nearest = distance;

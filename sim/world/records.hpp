@@ -36,7 +36,8 @@ struct Record<SettingsRecord> {
       RETICK_FIELD(sleep_speed),    RETICK_FIELD(sleep_delay),
       RETICK_FIELD(contact_hertz),  RETICK_FIELD(contact_damping_ratio),
       RETICK_FIELD(max_push_speed), RETICK_FIELD(bounce_speed),
-      RETICK_FIELD(max_speed),      RETICK_FIELD(max_angular_speed), RETICK_FIELD(hit_speed)};
+      RETICK_FIELD(max_speed),      RETICK_FIELD(max_angular_speed),
+      RETICK_FIELD(hit_speed)};
 };
 
 /// There is one, with key 0.

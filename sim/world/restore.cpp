@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "sim/base/xxh3.hpp"
-#include "sim/world/engine.hpp"
 #include "sim/world/carried_geometry.hpp"
+#include "sim/world/engine.hpp"
 #include "sim/world/state_check.hpp"
 
 namespace retick::detail {
@@ -47,7 +47,8 @@ Slot row_for(Engine& engine, Rows& rows, const Key& key) {
       return kNoSlot;
     }
     const Slot lower = engine.graph.shape_row(shape_id(key[0]));
-    return engine.graph.pair_row(lower, engine.graph.shape_row(shape_id(key[1])), static_cast<std::uint8_t>(key[2]));
+    return engine.graph.pair_row(lower, engine.graph.shape_row(shape_id(key[1])),
+                                 static_cast<std::uint8_t>(key[2]));
   }
   if ((&rows == &engine.world_rows && key[0] != 0) ||
       (&rows == &engine.spawners.rows() && key[0] > std::numeric_limits<std::uint16_t>::max())) {
@@ -95,7 +96,8 @@ Result<std::unique_ptr<Engine>> restore(const Engine& like, const Image& image,
   auto engine = std::make_unique<Engine>(like.def, *like.kernel);
   engine->observer = like.observer;
   for (const TableImage& table : image) {
-    RETICK_TRY(table.name == kGeometryTable ? load_geometry(table, engine->tables.geometry) : fill(*engine, table, shuffle));
+    RETICK_TRY(table.name == kGeometryTable ? load_geometry(table, engine->tables.geometry)
+                                            : fill(*engine, table, shuffle));
   }
   RETICK_TRY(check_state(*engine));
   engine->restart_history();

@@ -22,7 +22,8 @@ To converted(const From& from) {
           canonical(from.max_push_speed),
           canonical(from.bounce_speed),
           from.max_speed,
-          from.max_angular_speed, canonical(from.hit_speed)};
+          from.max_angular_speed,
+          canonical(from.hit_speed)};
 }
 
 Softness spring(float hertz, float damping_ratio, float h) {

@@ -35,10 +35,12 @@ Status change_shape(Engine& engine, ShapeId id, Slot slot, const ShapeDef* def) 
   Tables& tables = engine.tables;
   const Slot owner = engine.find(id.body);
   Body body = tables.bodies[owner];
-  const Result<Shape> shape = def != nullptr ? detail::admit_shape(engine, *def, body.type) : Shape{};
+  const Result<Shape> shape =
+      def != nullptr ? detail::admit_shape(engine, *def, body.type) : Shape{};
   RETICK_TRY(shape);
-  RETICK_TRY(detail::weigh(body, detail::shapes_of(engine, owner, slot, def != nullptr ? &*shape : nullptr),
-                           detail::mass_override(engine, owner), tables.geometry));
+  RETICK_TRY(detail::weigh(
+      body, detail::shapes_of(engine, owner, slot, def != nullptr ? &*shape : nullptr),
+      detail::mass_override(engine, owner), tables.geometry));
   if (slot == kNoSlot) {
     ++body.next_shape;
   } else {

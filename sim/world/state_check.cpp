@@ -20,7 +20,9 @@ Status check_body(const Engine& engine, Slot slot) {
   RETICK_TRY(require(spawner != kNoSlot && id.serial() <= engine.spawners[spawner].serial,
                      "its spawner has not made it"));
   RETICK_TRY(require(engine.tables.motions.has(slot), "it has no motion"));
-  RETICK_TRY(require(body.type <= BodyType::Dynamic && body.flags < 2 * Body::kBullet && body.locks < 64, "its type or its options are unknown"));
+  RETICK_TRY(
+      require(body.type <= BodyType::Dynamic && body.flags < 2 * Body::kBullet && body.locks < 64,
+              "its type or its options are unknown"));
   RETICK_TRY(check_gravity_scale(body.gravity_scale));
   RETICK_TRY(check("sweep_distance", body.sweep_distance, 1e-3F, kNeverSwept));
   RETICK_TRY(check("mass", body.mass, kMinMass, kMaxMass));
@@ -43,7 +45,8 @@ Status check_motion(const Engine& engine, Slot slot) {
   RETICK_TRY(check("velocity", motion.velocity, 2 * kSpeedLimit));
   RETICK_TRY(check("angular velocity", motion.angular_velocity, 2 * kSpeedLimit));
   RETICK_TRY(check("rest_time", motion.rest_time, 0, 1e3F));
-  RETICK_TRY(require(motion.awake <= (body.type == BodyType::Static || parked ? 0U : 1U), "it cannot be awake"));
+  RETICK_TRY(require(motion.awake <= (body.type == BodyType::Static || parked ? 0U : 1U),
+                     "it cannot be awake"));
   return require(motion.awake != 0 || parked || !moves(motion), "it is asleep but moving");
 }
 
@@ -81,8 +84,8 @@ Status check_material(const Engine& engine, Slot slot) {
   const Tables& tables = engine.tables;
   const Key& key = tables.materials.rows().key(slot);
   const Slot shape = tables.shapes.find({key[0]});
-  RETICK_TRY(require(shape != kNoSlot && key[1] < tables.shapes[shape].material_count,
-                     "it has no shape"));
+  RETICK_TRY(
+      require(shape != kNoSlot && key[1] < tables.shapes[shape].material_count, "it has no shape"));
   return validate(tables.materials[slot]);
 }
 
@@ -103,7 +106,8 @@ Status check_contact(const Engine& engine, Slot slot) {
   const ContactGeometry& contact = tables.contacts[slot];
   RETICK_TRY(require(tables.shapes.has(pair.shapes[0]) && tables.shapes.has(pair.shapes[1]),
                      "one of its shapes is missing"));
-  RETICK_TRY(require(tables.impulses.has(slot) && tables.extras.has(slot) == contact.has(ContactGeometry::kHasExtras),
+  RETICK_TRY(require(tables.impulses.has(slot) &&
+                         tables.extras.has(slot) == contact.has(ContactGeometry::kHasExtras),
                      "its impulses are missing"));
   for (std::size_t side = 0; side < 2; ++side) {
     RETICK_TRY(require(!tables.shapes[pair.shapes[side]].is_sensor() &&
@@ -151,12 +155,14 @@ Status check_events(const Engine& engine) {
   RETICK_TRY(require(engine.tables.sweeps.size() + events.hits.size() + events.moves.size() == 0,
                      "snapshot: it holds records that last only while a step runs"));
   RETICK_TRY(check_each(engine, events.events, [](const Engine& e, Slot slot) {
-    return require(e.events.events.rows().key(slot)[2] <= static_cast<std::uint64_t>(WorldEventType::JointBroke),
+    return require(e.events.events.rows().key(slot)[2] <=
+                       static_cast<std::uint64_t>(WorldEventType::JointBroke),
                    "its type is unknown");
   }));
   return check_each(engine, events.touches, [](const Engine& e, Slot slot) {
-    return require(e.graph.pair(slot).part == 0 && e.events.touches[slot].kind <= TouchKind::InHigher,
-                   "its kind is unknown");
+    return require(
+        e.graph.pair(slot).part == 0 && e.events.touches[slot].kind <= TouchKind::InHigher,
+        "its kind is unknown");
   });
 }
 

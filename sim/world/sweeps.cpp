@@ -113,15 +113,17 @@ void Sweeps::sweep(Slot body) {
   // is stopped here too. A wall has the last word.
   const Slot target = graph_.shape(stop->target).body;
   const Body& other = tables_.bodies[target];
-  if (tables_.sweeps.has(target) && !(other.type == BodyType::Dynamic && other.has(Body::kBullet))) {
+  if (tables_.sweeps.has(target) &&
+      !(other.type == BodyType::Dynamic && other.has(Body::kBullet))) {
     const Path theirs = path_of(target);
     const ShapeSweep carrier = shape_sweep(origin, theirs.from, theirs.to);
     Transform carried = carrier.to * (inverse(pose_at(carrier, stop->fraction)) * met);
     carried.rotation = met.rotation;
     const Path rest{pose, from_near(origin, carried)};
     const std::optional<Stop> wall = first_stop(body, rest, true);
-    pose = wall ? from_near(origin, pose_at(shape_sweep(origin, rest.from, rest.to), wall->fraction))
-                : rest.to;
+    pose = wall
+               ? from_near(origin, pose_at(shape_sweep(origin, rest.from, rest.to), wall->fraction))
+               : rest.to;
   }
   const std::uint32_t locks = tables_.bodies[body].locks;
   pose.position = {(locks & 1U) != 0 ? origin.x : pose.position.x,

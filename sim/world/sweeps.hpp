@@ -1,4 +1,5 @@
-// Sweeps: the cross-island stage that stops fast bodies where they would have passed into something.
+// Sweeps: the cross-island stage that stops fast bodies where they would have passed into
+// something.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,8 @@
 namespace retick::detail {
 
 /// Every sweep reads the poses that the solver left and moves only its own body, so their order
-/// cannot matter. A stopped body keeps its velocity, and the next step's contact takes it from there.
+/// cannot matter. A stopped body keeps its velocity, and the next step's contact takes it from
+/// there.
 class Sweeps {
  public:
   Sweeps(Tables& tables, Graph& graph) : tables_(tables), graph_(graph) {}

@@ -26,12 +26,14 @@ inline void wake_neighbours(Tables& tables, Graph& graph, Slot body, Slot only =
     }
   });
   graph.for_each_shape(body, [&](Slot shape) {
-    if (!graph.is_active(shape) || graph.shape(shape).sensor || (only != kNoSlot && shape != only)) {
+    if (!graph.is_active(shape) || graph.shape(shape).sensor ||
+        (only != kNoSlot && shape != only)) {
       return;
     }
     const Bounds& bounds = graph.shape(shape).tight;
     graph.moving_tree().overlapping(bounds, [&](Slot other) {
-      if (graph.shape(other).body != body && !graph.shape(other).sensor && overlap(bounds, graph.shape(other).tight)) {
+      if (graph.shape(other).body != body && !graph.shape(other).sensor &&
+          overlap(bounds, graph.shape(other).tight)) {
         wake(tables, graph.shape(other).body);
       }
     });

@@ -54,7 +54,7 @@ template <class F>
 struct BodyFrame {
   static constexpr std::size_t kFloats = 20;
 
-  Matrix3<F> root;  ///< L
+  Matrix3<F> root;          ///< L
   Vector3<F> inverse_mass;  ///< Along each world axis: zero along a locked one.
   F free_inverse_mass;      ///< As if none were.
   Twist<F> velocity;
@@ -110,8 +110,8 @@ Vector3<F> gyroscopic_change(const Vector3<F>& inertia, const Vector3<F>& w, con
 }
 
 /// 1 for each axis that three bits leave free.
-inline constexpr std::array<std::array<float, 4>, 8> kFreeAxes{{{1, 1, 1}, {0, 1, 1}, {1, 0, 1},
-  {0, 0, 1}, {1, 1, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 0}}};
+inline constexpr std::array<std::array<float, 4>, 8> kFreeAxes{
+    {{1, 1, 1}, {0, 1, 1}, {1, 0, 1}, {0, 0, 1}, {1, 1, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 0}}};
 
 /// Takes out of L whatever would turn the body about a locked axis. What is left is the response of
 /// a body on a perfect bearing, also where its principal axes are askew.
@@ -155,7 +155,8 @@ class BodyLanes {
     Vector3<F> free{one, one, one};
     if (any_locks(tasks)) {
       const auto axes_of = [&](unsigned shift) {
-        return T::gather4([&](auto i) { return &kFreeAxes[tasks[i].body->locks >> shift & 7U]; }).xyz;
+        return T::gather4([&](auto i) { return &kFreeAxes[tasks[i].body->locks >> shift & 7U]; })
+            .xyz;
       };
       free = axes_of(0);
       const Vector3<F> turns = axes_of(3);
@@ -173,8 +174,8 @@ class BodyLanes {
     const Twist<F> load = gather_twist<F>(
         [&](std::size_t i) { return reinterpret_cast<const float*>(tasks[i].load); });
     const F drag = extras.xyz.x;
-    const Vector3<F> pull =
-        scale(broadcast<F>(step.gravity) * extras.w, free) + scale(load.linear, frame_.inverse_mass) - linear.xyz * drag;
+    const Vector3<F> pull = scale(broadcast<F>(step.gravity) * extras.w, free) +
+                            scale(load.linear, frame_.inverse_mass) - linear.xyz * drag;
     const F h = step.time_step / static_cast<float>(step.substeps);
     const F most = 2 * step.max_speed;
     const Vector3<F> most_spin = root * F(2 * step.max_angular_speed);

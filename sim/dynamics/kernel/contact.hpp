@@ -2,7 +2,8 @@
 //
 // Each point keeps the bodies apart along the manifold's normal n:
 //   C >= 0        dC/dt = n . (vB + wB x rB - vA - wA x rA)
-// The Jacobians hold for the whole step, so a point's separation is linear in how far the bodies have travelled.
+// The Jacobians hold for the whole step, so a point's separation is linear in how far the bodies
+// have travelled.
 //
 // A point that a lane does not have has no mass and only ever adds zeros, so a manifold gives the
 // same bits in a vector with room for 1, 2 or 4 points, with extras or without.
@@ -60,9 +61,8 @@ class ContactLanes {
       // Points that are still in the air have almost no say in where friction acts.
       weights[i] =
           select(real, clamp(F(1.0F) - point.start_separation * 100.0F, 0.01F, 1.0F), 0.0F);
-      unrolled<i>([&](auto j) {
-        coupling_[pair(i, j)] = linear + dot(point.arms, points_[j].arms);
-      });
+      unrolled<i>(
+          [&](auto j) { coupling_[pair(i, j)] = linear + dot(point.arms, points_[j].arms); });
     });
     Values shares{1.0F};
     if constexpr (kPoints > 1) {
@@ -70,11 +70,13 @@ class ContactLanes {
       const F whole = max(sum(weights), 0.01F);
       unrolled<kPoints>([&](auto i) { shares[i] = weights[i] / whole; });
     }
-    friction_.prepare(tasks, ends_, frames, {normal_, axes * basis_around(n).x, normal.w}, anchors, shares);
+    friction_.prepare(tasks, ends_, frames, {normal_, axes * basis_around(n).x, normal.w}, anchors,
+                      shares);
     if constexpr (kExtras) {
       const F force = T::gather4([&](std::size_t i) { return tasks[i].extras; }).w;
       const F most = force * (step.time_step / static_cast<float>(step.substeps));
-      unrolled<kPoints>([&](auto i) { limits_[i] = select(F(0.0F) < force, most * shares[i], 1e30F); });
+      unrolled<kPoints>(
+          [&](auto i) { limits_[i] = select(F(0.0F) < force, most * shares[i], 1e30F); });
     }
 
     Twists change = ends_.gather(arrays.change);

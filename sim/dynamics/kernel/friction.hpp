@@ -84,8 +84,9 @@ class Friction {
     }
     if constexpr (kExtras) {
       std::array<Row, 2>& rows = rolling_.rows;
-      const auto applied = settle(rows, -rolling_.mass * rows[0].speed(change),
-                                  -rolling_.mass * rows[1].speed(change), rolling_.lever * sum(loads));
+      const auto applied =
+          settle(rows, -rolling_.mass * rows[0].speed(change),
+                 -rolling_.mass * rows[1].speed(change), rolling_.lever * sum(loads));
       unrolled<2>([&](auto i) { change.spin(rows[i].arms, applied[i]); });
     }
     const Vector3<F> relative = change.relative();
@@ -107,9 +108,10 @@ class Friction {
                 [&](std::size_t i) { return &tasks[i].impulses->tangent; });
     if constexpr (kExtras) {
       const auto at = [&](std::size_t i) { return &tasks[i].extras->rolling; };
-      T::scatter4({canonical(Vector3<F>{rolling_.rows[0].impulse, rolling_.rows[1].impulse, yielded}),
-                   T::gather4(at).w},
-                  at);
+      T::scatter4(
+          {canonical(Vector3<F>{rolling_.rows[0].impulse, rolling_.rows[1].impulse, yielded}),
+           T::gather4(at).w},
+          at);
     }
   }
 

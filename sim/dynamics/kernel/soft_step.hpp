@@ -67,7 +67,9 @@ class SoftStep {
     return bytes;
   }
 
-  static std::size_t solve(const Batch& batch, std::byte* scratch) { return SoftStep(batch, scratch).run(); }
+  static std::size_t solve(const Batch& batch, std::byte* scratch) {
+    return SoftStep(batch, scratch).run();
+  }
 
   [[nodiscard]] std::size_t run() const {
     const float h = step_.time_step / static_cast<float>(step_.substeps);
