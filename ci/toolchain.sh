@@ -30,28 +30,30 @@ find_micromamba() {
   echo "$program"
 }
 
-install_toolchain() (
+# install_environment FILE PREFIX [COMMAND...]: COMMAND runs once, with the new programs on PATH.
+install_environment() (
+  [[ ! -f $2/installed ]] || return 0
   mkdir -p "$cache"
-  # Another clone may be installing the same toolchain.
+  # Another clone may be installing the same one.
   exec 9>"$cache/install.lock"
   if have flock; then flock 9; fi
-  [[ ! -f $toolchain/installed ]] || return 0
+  [[ ! -f $2/installed ]] || return 0
 
   micromamba=$(find_micromamba) || exit 1
-  say "installing the toolchain in $toolchain; this takes a few minutes, once"
-  rm -rf "$toolchain"
-  MAMBA_ROOT_PREFIX=$cache/mamba "$micromamba" create --yes --quiet --prefix "$toolchain" \
-    --override-channels --channel conda-forge --file "$root/environment.yml" >&2
-  # Emscripten writes its configuration on first use, which must not race with a parallel build.
-  PATH=$toolchain/bin:$PATH emcc --version >/dev/null
-  touch "$toolchain/installed"
+  say "installing $1 in $2; this takes a few minutes, once"
+  rm -rf "$2"
+  MAMBA_ROOT_PREFIX=$cache/mamba "$micromamba" create --yes --quiet --prefix "$2" \
+    --override-channels --channel conda-forge --file "$root/$1" >&2
+  PATH=$2/bin:$PATH "${@:3}" >/dev/null
+  touch "$2/installed"
 )
 
 enter_toolchain() {
   toolchain=$cache/toolchain-$(digest "$root/environment.yml")
   # Settings meant for another compiler would leak into both the native and the wasm build.
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS EM_CONFIG EM_CACHE EMSDK
-  [[ -f $toolchain/installed ]] || install_toolchain
+  # Emscripten writes its configuration on first use, which must not race with a parallel build.
+  install_environment environment.yml "$toolchain" emcc --version
   export PATH=$toolchain/bin:$root/node_modules/.bin:$PATH
   export CC=$toolchain/bin/gcc CXX=$toolchain/bin/g++ CMAKE_PREFIX_PATH=$toolchain
   export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
