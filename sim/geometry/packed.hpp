@@ -2,6 +2,7 @@
 // varies, while here it is always four, and every machine does the same sums.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #ifdef __SSE2__
@@ -32,6 +33,11 @@ inline std::uint32_t lanes_where(PackedInt mask) {
 #endif
 }
 
+/// The first lane where a comparison held, or else the last.
+inline std::uint32_t first_lane(PackedInt mask) {
+  return static_cast<std::uint32_t>(std::countr_zero(lanes_where(mask) | 8U));
+}
+
 /// The greatest lane, in every lane.
 inline Packed greatest(Packed a) {
   const Packed pairs = greater(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
@@ -54,5 +60,21 @@ struct PackedPoints {
 };
 
 inline PackedPoints packed(const Vec3& v) { return {packed(v.x), packed(v.y), packed(v.z)}; }
+
+inline PackedPoints packed(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
+  return {Packed{a.x, b.x, c.x, d.x}, Packed{a.y, b.y, c.y, d.y}, Packed{a.z, b.z, c.z, d.z}};
+}
+
+inline PackedPoints operator-(const PackedPoints& a, const PackedPoints& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+inline Packed dot(const PackedPoints& a, const PackedPoints& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+inline PackedPoints cross(const PackedPoints& a, const PackedPoints& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 }  // namespace retick::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -59,7 +58,7 @@ struct Polytope {
       best_index = best < height ? index : best_index;
       best = greater(best, height);
     }
-    const int lane = std::countr_zero(lanes_where(best == greatest(best)) | 8U);
+    const std::uint32_t lane = first_lane(best == greatest(best));
     const auto found = static_cast<std::uint32_t>(best_index[lane]);
     return found < vertices.size() ? found : static_cast<std::uint32_t>(vertices.size() - 1);
   }
@@ -70,9 +69,7 @@ inline void pack_vertices(std::span<const Vec3> vertices, std::span<PackedPoints
     return vertices[i < vertices.size() ? i : vertices.size() - 1];
   };
   for (std::size_t i = 0; i < packs.size(); ++i) {
-    const std::array<Vec3, 4> v{at(4 * i), at(4 * i + 1), at(4 * i + 2), at(4 * i + 3)};
-    packs[i] = {Packed{v[0].x, v[1].x, v[2].x, v[3].x}, Packed{v[0].y, v[1].y, v[2].y, v[3].y},
-                Packed{v[0].z, v[1].z, v[2].z, v[3].z}};
+    packs[i] = packed(at(4 * i), at(4 * i + 1), at(4 * i + 2), at(4 * i + 3));
   }
 }
 
