@@ -92,9 +92,22 @@ class Sweeper {
     return {bounds.widened(stray_ + 2 * slop_), line};
   }
 
+  /// Whether the shape stays outside the wall that stands on one of a triangle's edges.
+  [[nodiscard]] bool passes_beside(const Triangle& corners, const Vec3& normal) const {
+    for (Axis edge = 0; edge < 3; ++edge) {
+      const Vec3 outward = normalized(cross(corners[next_axis(edge)] - corners[edge], normal));
+      if (stays_above({outward, dot(outward, corners[edge])}, 2 * slop_)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// `piece` is the target or one of its triangles.
   [[nodiscard]] std::optional<Impact> against(const Convex& piece, float limit) const {
-    const auto shields = [&](const FacePlane& plane) { return stays_above(plane); };
+    const auto shields = [&](const FacePlane& plane) {
+      return stays_above(plane, -0.25F * shape_.inner_radius());
+    };
     if (!piece.is_round() && std::ranges::any_of(piece.polytope().planes, shields)) {
       return std::nullopt;
     }
@@ -129,8 +142,8 @@ class Sweeper {
                           conjugate(target_pose.rotation) * pose.rotation});
   }
 
-  [[nodiscard]] bool stays_above(const FacePlane& plane) const {
-    const float lowest = stray_ - 0.25F * shape_.inner_radius();
+  [[nodiscard]] bool stays_above(const FacePlane& plane, float height) const {
+    const float lowest = stray_ + height;
     return std::all_of(samples_.begin(), samples_.end(), [&](const Placement& at) {
       return plane.height_of(at.origin) - shape_.reach(-at.unturn(plane.normal)) > lowest;
     });
@@ -210,7 +223,11 @@ std::optional<Impact> time_of_impact(const Collider& target, const ShapeSweep& t
       return true;
     }
     const Triangle corners = surface.triangle(slot);
-    const TrianglePolytope solid(corners, normal_of(corners));
+    const Vec3 normal = normal_of(corners);
+    if (sweeper.passes_beside(corners, normal)) {
+      return true;
+    }
+    const TrianglePolytope solid(corners, normal);
     if (const auto impact = sweeper.against(Convex(solid.polytope()), limit)) {
       first = {impact->fraction, impact->point, impact->normal, surface.name(slot),
                surface.material(slot)};
