@@ -69,8 +69,10 @@ for (const build of Object.keys(BUILDS)) {
       assert.ok(compareTraces(build) > 2000);
     });
 
-    test('gives the reference hash for 10,000 ticks of a character steering through a bowl', () => {
-      assert.equal(compareTraces(build, '--scene', 'bowl', '--ticks', '10000'), 10_001);
+    // Unoptimised wasm takes minutes over the whole run.
+    const ticks = build === 'wasm unoptimised' && !process.env.RETICK_LONG_TESTS ? 500 : 10_000;
+    test(`gives the reference hash for ${ticks} ticks of a character steering through a bowl`, () => {
+      assert.equal(compareTraces(build, '--scene', 'bowl', '--ticks', String(ticks)), ticks + 1);
     });
   });
 }
