@@ -1,20 +1,20 @@
 // The benchmark's large scenes hold together. They run through `retick sim`, optimised.
-import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { quality } from '../../bench/quality.mjs';
-import { makeScene } from '../../bench/scenes.mjs';
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { quality } from "../../bench/quality.mjs";
+import { makeScene } from "../../bench/scenes.mjs";
 
-const retick = fileURLToPath(new URL('../../build/bin/retick', import.meta.url));
+const retick = fileURLToPath(new URL("../../build/bin/retick", import.meta.url));
 
 function posesAfter(scene, ticks) {
-  const args = ['sim', '-', '--ticks', String(ticks), '--poses', '--json'];
+  const args = ["sim", "-", "--ticks", String(ticks), "--poses", "--json"];
   return JSON.parse(execFileSync(retick, args, { input: JSON.stringify(scene) })).poses;
 }
 
-test('pyramid-50 stands for 30 s without sleeping', () => {
-  const scene = makeScene('pyramid-50');
+test("pyramid-50 stands for 30 s without sleeping", () => {
+  const scene = makeScene("pyramid-50");
   assert.equal(scene.sleep, false);
   posesAfter(scene, 30 * 60).forEach(([x, y, z, , , , w], i) => {
     const [x0, y0, z0] = scene.bodies[i].position;
@@ -25,8 +25,8 @@ test('pyramid-50 stands for 30 s without sleeping', () => {
   });
 });
 
-test('nothing escapes from pile-1000 or sinks into its floor', () => {
-  const scene = makeScene('pile-1000');
+test("nothing escapes from pile-1000 or sinks into its floor", () => {
+  const scene = makeScene("pile-1000");
   for (const ticks of [scene.warmupTicks + scene.timedTicks, 15 * 60]) {
     const poses = Float64Array.from(posesAfter(scene, ticks).flat());
     assert.deepEqual(quality(scene, poses, 0), { escaped: 0, sank: 0 }, `after ${ticks} ticks`);
