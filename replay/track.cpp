@@ -13,7 +13,7 @@ namespace {
 constexpr double kPositionSteps = 1024;
 constexpr double kRotationSteps = 2048;
 
-enum class ShapeKind : std::uint8_t { Sphere = 1, Capsule = 2, Box = 3 };
+enum class ShapeKind : std::uint8_t { Sphere = 1, Capsule = 2, Box = 3, Cylinder = 4, Block = 5 };
 
 std::int64_t rounded(double value, double steps) {
   constexpr double kMost = 0x1p52;  // Whole numbers up to here survive the reader's doubles.
@@ -82,12 +82,35 @@ void write_geometry(Writer& out, const Box& box) {
   write_geometry(out, ShapeKind::Box, {box.half_extents.x, box.half_extents.y, box.half_extents.z});
 }
 
-void describe(Writer out, const World& world, BodyType type, const std::vector<ShapeId>& shapes) {
+void write_geometry(Writer& out, const Cylinder& cylinder) {
+  write_geometry(out, ShapeKind::Cylinder, {cylinder.radius, cylinder.half_height});
+}
+
+/// A block is named by its hash, and `written` holds those whose bytes the track has already.
+void write_block(Writer& out, const GeometryBlock& block, std::set<std::uint64_t>* written) {
+  const bool first = written != nullptr && written->insert(block.hash()).second;
+  const ByteView bytes = first ? block.bytes() : ByteView{};
+  out.fixed(ShapeKind::Block);
+  out.varint(sizeof(std::uint64_t) + bytes.size());
+  out.fixed(block.hash());
+  out.raw(bytes);
+}
+
+void describe(Writer out, const World& world, BodyType type, const std::vector<ShapeId>& shapes,
+              std::set<std::uint64_t>* written) {
   out.fixed(type);
   out.varint(shapes.size());
   for (const ShapeId id : shapes) {
     const ShapeDef def = *world.shape(id);
-    std::visit([&](const auto& shape) { write_geometry(out, shape); }, def.shape);
+    std::visit(
+        [&]<class Shape>(const Shape& shape) {
+          if constexpr (std::is_base_of_v<GeometryBlock, Shape>) {
+            write_block(out, shape, written);
+          } else {
+            write_geometry(out, shape);
+          }
+        },
+        def.shape);
     const Quat& q = def.rotation;
     write_floats(out, {def.position.x, def.position.y, def.position.z, q.x, q.y, q.z, q.w});
   }
@@ -95,24 +118,38 @@ void describe(Writer out, const World& world, BodyType type, const std::vector<S
 
 Vec3 read_vec3(Reader& in) { return {in.fixed<float>(), in.fixed<float>(), in.fixed<float>()}; }
 
-void read_shape(Reader& in, TrackShape& out) {
+void read_shape(Reader& in, TrackBlocks& blocks, TrackShape& out) {
   const auto kind = in.fixed<ShapeKind>();
-  Reader measures(in.raw(in.count()));
+  const ByteView bytes = in.raw(in.count());
+  Reader measures(bytes);
   if (kind == ShapeKind::Sphere) {
     out.shape = Sphere{measures.fixed<float>()};
   } else if (kind == ShapeKind::Capsule) {
     out.shape = Capsule{measures.fixed<float>(), measures.fixed<float>()};
   } else if (kind == ShapeKind::Box) {
     out.shape = Box{read_vec3(measures)};
+  } else if (kind == ShapeKind::Cylinder) {
+    out.shape = Cylinder{measures.fixed<float>(), measures.fixed<float>()};
+  } else if (kind == ShapeKind::Block) {
+    Geometry& block = blocks[measures.fixed<std::uint64_t>()];
+    if (bytes.size() > sizeof(std::uint64_t)) {
+      if (const Result<Geometry> loaded =
+              geometry_from_bytes(bytes.subspan(sizeof(std::uint64_t)))) {
+        block = *loaded;
+      } else {
+        in.fail();
+      }
+    }
+    out.shape = block;
   }
   out.position = read_vec3(in);
   out.rotation = {in.fixed<float>(), in.fixed<float>(), in.fixed<float>(), in.fixed<float>()};
 }
 
-TrackBody read_description(Reader& in) {
+TrackBody read_description(Reader& in, TrackBlocks& blocks) {
   TrackBody body{.type = in.fixed<BodyType>(), .rotation = {0, 0, 0, 0}};
   for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
-    read_shape(in, body.shapes.emplace_back());
+    read_shape(in, blocks, body.shapes.emplace_back());
   }
   return body;
 }
@@ -127,9 +164,9 @@ void read_move(Reader& in, TrackBody& body) {
   }
 }
 
-void read_bodies(Reader& in, std::map<BodyId, TrackBody>& bodies) {
+void read_bodies(Reader& in, TrackBlocks& blocks, std::map<BodyId, TrackBody>& bodies) {
   read_id_list(in, [&](BodyId id) { bodies.erase(id); });
-  read_id_list(in, [&](BodyId id) { bodies[id] = read_description(in); });
+  read_id_list(in, [&](BodyId id) { bodies[id] = read_description(in, blocks); });
   read_id_list(in, [&](BodyId id) {
     if (const auto body = bodies.find(id); body != bodies.end()) {
       read_move(in, body->second);
@@ -186,9 +223,11 @@ void TrackWriter::write_bodies(const World& world) {
     Known& body = known_.emplace_back(is_new ? Known{} : std::move(*old++));
     const BodyState state = *world.body(id);
     world.shapes(id, shapes_).expect();
-    if (is_new || body.type != state.type || body.shapes != shapes_) {
-      body = {.id = id, .type = state.type, .shapes = shapes_};
-      describe(described.add(id), world, state.type, shapes_);
+    description_.clear();
+    describe(Writer(description_), world, state.type, shapes_, nullptr);
+    if (body.description != description_) {
+      body = {.id = id, .description = description_};
+      describe(described.add(id), world, state.type, shapes_, &blocks_);
     }
     if (const RoundedPose pose = rounded(state.position, state.rotation); pose != body.pose) {
       Writer out = moved.add(id);
@@ -221,7 +260,7 @@ Status TrackReader::play(const Chunk& chunk, const std::function<void(const Trac
     moment_.tick = static_cast<Tick>(chunk.tick + in.varint());
     moment_.has_poses = in.fixed<std::uint8_t>() != 0;
     if (moment_.has_poses) {
-      read_bodies(in, moment_.bodies);
+      read_bodies(in, blocks_, moment_.bodies);
     }
     moment_.events.clear();
     for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {

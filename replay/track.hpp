@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "replay/chunks.hpp"
@@ -29,8 +30,7 @@ class TrackWriter {
  private:
   struct Known {
     BodyId id;
-    BodyType type{};
-    std::vector<ShapeId> shapes;
+    Bytes description;
     RoundedPose pose{};
   };
 
@@ -42,10 +42,13 @@ class TrackWriter {
   std::vector<BodyId> ids_;
   std::vector<ShapeId> shapes_;
   std::vector<Event> events_;
+  Bytes description_;
+  std::set<std::uint64_t> blocks_;  ///< Those written so far. A restart does not repeat them.
 };
 
 struct TrackShape {
-  Geometry shape;  ///< No shape, for a kind that this release does not know.
+  Geometry shape;  ///< No shape, for a kind that this release does not know or a block that it has
+                   ///< not met.
   Vec3 position;
   Quat rotation;
 };
@@ -64,6 +67,8 @@ struct TrackMoment {
   std::vector<Event> events;
 };
 
+using TrackBlocks = std::map<std::uint64_t, Geometry>;
+
 class TrackReader {
  public:
   /// Calls `show` for each tick that has poses or events. Give it the track's chunks in order, from
@@ -72,6 +77,7 @@ class TrackReader {
 
  private:
   TrackMoment moment_;
+  TrackBlocks blocks_;
 };
 
 }  // namespace retick::replay

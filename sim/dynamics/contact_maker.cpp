@@ -151,6 +151,7 @@ class Maker {
     ContactGeometry& contact = made.geometry;
     contact.offset = canonical(bodies_.position);
     contact.rotation = canonical(bodies_.rotation);
+    contact.frame = tables_.motions[node_a_.body].rotation;
     contact.reach = reach_;
     contact.normal =
         canonical(node_a_.centred ? manifold.normal : rotate(frame_a_.rotation, manifold.normal));

@@ -36,6 +36,7 @@ struct ContactGeometry {
   Vec3 offset;      ///< From A's centre of mass to B's.
   float reach = 0;  ///< From B's centre of mass to the farthest point of its shape.
   Quat rotation;    ///< Of B.
+  Quat frame;       ///< A's own rotation.
   Vec3 normal;      ///< From A to B.
   float friction = 0;
   float restitution = 0;
@@ -54,10 +55,11 @@ struct Record<ContactGeometry> {
   using Type = ContactGeometry;
   static constexpr const char* kName = "$contact";
   static constexpr std::array kFields{
-      RETICK_FIELD(offset),   RETICK_FIELD(reach),    RETICK_FIELD(rotation),
-      RETICK_FIELD(normal),   RETICK_FIELD(friction), RETICK_FIELD(restitution),
-      RETICK_FIELD(count),    RETICK_FIELD(side_a),   RETICK_FIELD(flags),
-      RETICK_FIELD(material), RETICK_FIELD(features), RETICK_FIELD(points)};
+      RETICK_FIELD(offset),      RETICK_FIELD(reach),    RETICK_FIELD(rotation),
+      RETICK_FIELD(frame),       RETICK_FIELD(normal),   RETICK_FIELD(friction),
+      RETICK_FIELD(restitution), RETICK_FIELD(count),    RETICK_FIELD(side_a),
+      RETICK_FIELD(flags),       RETICK_FIELD(material), RETICK_FIELD(features),
+      RETICK_FIELD(points)};
 };
 
 /// The last substep's impulses, from which the next step starts.

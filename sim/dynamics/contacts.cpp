@@ -10,14 +10,24 @@ namespace {
 constexpr float kRecycleDistance = 0.01F;
 constexpr float kRecycleShare = 0.04F;  // of the shape's size, for small ones
 
-bool fits(const ContactGeometry& contact, const Transform& b_in_a) {
-  const Quat& now = b_in_a.rotation;
-  const Quat& then = contact.rotation;
-  const Quat turn{now.x - then.x, now.y - then.y, now.z - then.z, now.w - then.w};
-  // For small angles, twice the distance between two quaternions is the angle.
-  const float lever = contact.has(ContactGeometry::kRound) ? 0 : 2 * contact.reach;
+/// Or until the larger has turned this far, in radians, which is how far the normal can lag.
+constexpr float kRecycleAngle = 0.01F;
+
+/// For small angles, the square of the angle between two rotations.
+float squared_turn(const Quat& from, const Quat& to) {
+  const Quat step{to.x - from.x, to.y - from.y, to.z - from.z, to.w - from.w};
+  return 4 * dot(step, step);
+}
+
+bool fits(const ContactGeometry& contact, const Motion& a, const Motion& b) {
+  if (squared_turn(contact.frame, a.rotation) >= kRecycleAngle * kRecycleAngle) {
+    return false;
+  }
+  const Transform b_in_a = relative_pose(a, b);
+  const float lever = contact.has(ContactGeometry::kRound) ? 0 : contact.reach;
   const float limit = min(kRecycleDistance, kRecycleShare * contact.reach);
-  return length_squared(b_in_a.position - contact.offset) + dot(turn, turn) * (lever * lever) <
+  return length_squared(b_in_a.position - contact.offset) +
+             squared_turn(contact.rotation, b_in_a.rotation) * (lever * lever) <
          limit * limit;
 }
 
@@ -44,8 +54,8 @@ class Finder {
     const Motion& a = tables_.motions[pair.bodies[contact.side_a]];
     const Motion& b = tables_.motions[pair.bodies[1 - contact.side_a]];
     // Two sleepers keep their contact as it is. A dent is measured afresh each tick.
-    const bool keep = (a.awake | b.awake) == 0 || (fits(contact, relative_pose(a, b)) &&
-                                                   !contact.has(ContactGeometry::kPlastic));
+    const bool keep = (a.awake | b.awake) == 0 ||
+                      (fits(contact, a, b) && !contact.has(ContactGeometry::kPlastic));
     const std::uint32_t remade = keep || !boxes_overlap(slot, pair) ? 0 : remake(slot, pair);
     std::uint32_t part = 0;
     for_each_manifold(tables_, slot, [&](Slot row) {
@@ -128,8 +138,8 @@ bool may_collide(const Tables& tables, const Graph& /*graph*/, Slot shape_a, Slo
 }
 
 bool still_fits(const Tables& tables, const Pair& pair, const ContactGeometry& contact) {
-  return fits(contact, relative_pose(tables.motions[pair.bodies[contact.side_a]],
-                                     tables.motions[pair.bodies[1 - contact.side_a]]));
+  return fits(contact, tables.motions[pair.bodies[contact.side_a]],
+              tables.motions[pair.bodies[1 - contact.side_a]]);
 }
 
 ManifoldPlace place_of(const Tables& tables, const Pair& pair, const ContactGeometry& contact) {

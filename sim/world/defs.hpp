@@ -30,7 +30,7 @@ struct Settings {
   float sleep_speed = 0.05F;  ///< An island sleeps once no point of it has moved faster than this
   float sleep_delay = 0.5F;   ///< for this long.
   float contact_hertz = 40;   ///< Stiffness; held under a quarter of the substep rate.
-  float contact_damping_ratio = 10;
+  float contact_damping_ratio = 5;
   float max_push_speed = 3;  ///< The speed at which overlapping bodies part, at most.
   float bounce_speed = 1;    ///< Slower impacts do not bounce.
   float max_speed = 500;

@@ -121,6 +121,7 @@ Status check_contact(const Engine& engine, Slot slot) {
   RETICK_TRY(
       require(contact.count >= 1 && contact.count <= kMaxManifoldPoints, "it needs 1 to 4 points"));
   RETICK_TRY(require(abs(length_squared(contact.normal) - 1) < 1e-2F, "its normal is not a unit"));
+  RETICK_TRY(require(is_unit(contact.frame), "its frame is not a rotation"));
   RETICK_TRY(check("friction", contact.friction, 0, 2e3F));
   RETICK_TRY(check("restitution", contact.restitution, 0, 1));
   // The solver's lanes agree only if the points that a manifold lacks are empty.

@@ -22,7 +22,7 @@ class ContactLanes {
  public:
   /// Also applies the impulses that the last step ended with.
   void prepare(const ContactTask* tasks, const BodyArrays& arrays, const StepConstants& step) {
-    const Frames frames = ends_.prepare(tasks, arrays);
+    Frames frames = ends_.prepare(tasks, arrays);
     const auto geometry = [&](auto member) {
       return T::gather4([&](std::size_t i) { return &(tasks[i].geometry->*member); });
     };
@@ -35,10 +35,15 @@ class ContactLanes {
         gather_rotation<F>([&](std::size_t i) { return &tasks[i].geometry->rotation; });
     const Quaternion<F> turn = (conjugate(frames.rotation_a) * frames.rotation_b) * conjugate(made);
     const Vector3<F> tilt = cross(n, Vector3<F>{turn.x, turn.y, turn.z}) * (turn.w + turn.w);
-    const F lift =
-        dot(n, unrotate(frames.rotation_a, frames.offset) - geometry(&ContactGeometry::offset).xyz);
+    const Vector3<F> offset = geometry(&ContactGeometry::offset).xyz;
+    const F lift = dot(n, unrotate(frames.rotation_a, frames.offset) - offset);
 
-    const Matrix3<F> axes = to_matrix(frames.rotation_a);
+    // The rows keep the directions and levers that they had when the manifold was made. If they
+    // followed every slight lean, a tall stack would buckle on its soft contacts as a rigid one
+    // would not.
+    const Matrix3<F> axes =
+        to_matrix(gather_rotation<F>([&](std::size_t i) { return &tasks[i].geometry->frame; }));
+    frames.offset = axes * offset;
     const Quad<F> stored = T::gather4([&](std::size_t i) { return &tasks[i].impulses->normal; });
     const std::array<F, 4> impulses{stored.xyz.x, stored.xyz.y, stored.xyz.z, stored.w};
     normal_ = axes * n;
