@@ -53,6 +53,33 @@ class BoundsTree {
     search([bounds](const Bounds& other) { return overlap(bounds, other); }, visit);
   }
 
+  /// Calls `visit(item)` for each leaf whose box, and every box above it, has `key(bounds)` within
+  /// the limit, the lower key of two children first. `visit` may lower the limit.
+  template <class Key, class Visit>
+  void nearest_first(const Key& key, const float& limit, const Visit& visit) const {
+    if (root_ == kNone || key(nodes_[root_].bounds) > limit) {
+      return;
+    }
+    const Node* nodes = nodes_.data();
+    Index* stack = stack_.data();
+    std::uint32_t count = 0;
+    stack[count++] = root_;
+    while (count > 0) {
+      const Node& node = nodes[stack[--count]];
+      if (node.leaf()) {
+        visit(node.children[1]);
+        continue;
+      }
+      const float first = key(nodes[node.children[0]].bounds);
+      const float second = key(nodes[node.children[1]].bounds);
+      const std::size_t near = second < first ? 1 : 0;
+      stack[count] = node.children[1 - near];
+      count += max(first, second) <= limit ? 1 : 0;
+      stack[count] = node.children[near];
+      count += min(first, second) <= limit ? 1 : 0;
+    }
+  }
+
  private:
   struct Node {
     Bounds bounds;

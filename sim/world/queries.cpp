@@ -1,4 +1,5 @@
-// World: lists and spatial queries. Results depend on the records alone and come in id order.
+// World: lists of bodies, shapes and contacts. They depend on the records alone and come in id
+// order.
 #include <algorithm>
 #include <tuple>
 
@@ -9,7 +10,6 @@
 
 namespace retick {
 
-using detail::Bounds;
 using detail::canonical;
 using detail::kNoSlot;
 using detail::Slot;
@@ -34,29 +34,6 @@ Contact describe(const detail::Engine& engine, Slot slot, std::uint32_t side) {
           .impulse = tables.impulses[slot].total,
           .material = contact.material};
 }
-
-/// A ray against boxes, in doubles. A box is never entered later than one inside it, rounding
-/// included, so pruning by the tree's boxes cannot hide a hit.
-struct Slabs {
-  Position origin;
-  Position direction;  ///< A unit vector.
-  Position inverse;
-
-  Slabs(const Position& from, const Position& along) : origin(from), direction(normalized(along)) {
-    const auto invert = [](double x) { return abs(x) < 1e-100 ? 1e100 : 1 / x; };
-    inverse = {invert(direction.x), invert(direction.y), invert(direction.z)};
-  }
-
-  /// The distance at which the ray enters the box, or a negative number if not within `limit`.
-  [[nodiscard]] double entry(const Bounds& bounds, double limit) const {
-    const Position a = scale(to_position(bounds.low) - origin, inverse);
-    const Position b = scale(to_position(bounds.high) - origin, inverse);
-    const Position near = min(a, b);
-    const Position far = max(a, b);
-    const double in = max(max(near.x, near.y), max(near.z, 0.0));
-    return in <= min(min(far.x, far.y), min(far.z, limit)) ? in : -1;
-  }
-};
 
 }  // namespace
 
@@ -105,45 +82,6 @@ Status World::contacts(BodyId body, std::vector<Contact>& out) const {
     return std::tie(a.shape, a.other) < std::tie(b.shape, b.other);
   });
   return {};
-}
-
-Result<std::optional<QueryHit>> World::cast_ray(const Ray& ray) const {
-  RETICK_TRY(detail::check("ray origin", ray.origin));
-  RETICK_TRY(detail::check("ray direction", ray.direction, 1e30F));
-  RETICK_TRY(detail::check("ray max_distance", ray.max_distance, 0, 1e12F));
-  if (ray.direction == Vec3{}) {
-    return Error{ErrorCode::InvalidArgument, "ray direction is zero"};
-  }
-  detail::Graph& graph = engine_->graph;
-  const Tables& tables = engine_->tables;
-  graph.update();
-
-  const Slabs slabs(ray.origin, to_position(ray.direction));
-  std::optional<QueryHit> best;
-  double nearest = ray.max_distance;
-  const auto enter = [&](const Bounds& bounds) { return slabs.entry(bounds, nearest) >= 0; };
-  const auto visit = [&](Slot shape) {
-    const ShapeId id = tables.shape_id(shape);
-    const double start = slabs.entry(graph.shape(shape).tight, nearest);
-    if (start < 0 || id.body == ray.filter.ignore) {
-      return;
-    }
-    // From the shape's box on, floats are enough.
-    const detail::Pose pose = graph.pose(shape);
-    const Vec3 from = to_vec3(ray.origin - pose.position + slabs.direction * start);
-    const auto hit = detail::cast_ray(graph.collider(shape), unrotate(pose.rotation, from),
-                                      unrotate(pose.rotation, to_vec3(slabs.direction)),
-                                      static_cast<float>(ray.max_distance - start));
-    const double distance = hit ? start + max(hit->distance, 0.0F) : 0;
-    if (hit && (distance < nearest || (distance == nearest && (!best || id < best->shape)))) {
-      nearest = distance;
-      best = QueryHit{id, canonical(ray.origin + slabs.direction * distance),
-                      canonical(rotate(pose.rotation, hit->normal)), static_cast<float>(distance)};
-    }
-  };
-  graph.static_tree().search(enter, visit);
-  graph.moving_tree().search(enter, visit);
-  return best;
 }
 
 }  // namespace retick

@@ -1,0 +1,113 @@
+// World: ray casts.
+#include <string>
+
+#include "sim/world/arguments.hpp"
+#include "sim/world/search.hpp"
+#include "sim/world/world.hpp"
+
+namespace retick {
+
+using detail::Engine;
+using detail::Slot;
+
+Status detail::check_path(const Vec3& direction, float max_distance) {
+  RETICK_TRY(check("direction", direction, 1e30F));
+  RETICK_TRY(check("max_distance", max_distance, 0, kMaxQueryDistance));
+  return direction == Vec3{} ? Error{ErrorCode::InvalidArgument, "direction is zero"} : Status{};
+}
+
+namespace {
+
+Status check(const Ray& ray) {
+  RETICK_TRY(detail::check("ray origin", ray.origin));
+  return detail::check_path(ray.direction, ray.max_distance);
+}
+
+struct RayProbe {
+  /// The rest of the ray from a shape's box on, in the shape's frame, where floats are enough.
+  struct Local {
+    Quat rotation;
+    Vec3 origin;
+    Vec3 direction;
+    float reach;
+  };
+
+  explicit RayProbe(const Ray& given)
+      : ray(given),
+        direction(normalized(to_position(ray.direction))),
+        key(ray.origin, {}, to_vec3(direction)) {}
+
+  [[nodiscard]] Local local(const Engine& engine, Slot shape, float start) const {
+    const detail::Pose pose = engine.graph.pose(shape);
+    const Vec3 from = to_vec3(ray.origin - pose.position + direction * double{start});
+    return {pose.rotation, unrotate(pose.rotation, from),
+            unrotate(pose.rotation, to_vec3(direction)), ray.max_distance - start};
+  }
+
+  [[nodiscard]] std::optional<QueryHit> hit(const Engine& engine, Slot shape, float start) const {
+    const Local rest = local(engine, shape, start);
+    const std::optional<detail::LocalHit> found =
+        detail::cast_ray(engine.graph.collider(shape), rest.origin, rest.direction, rest.reach);
+    if (!found) {
+      return std::nullopt;
+    }
+    const double distance = double{start} + max(found->distance, 0.0F);
+    return QueryHit{.shape = engine.tables.shape_id(shape),
+                    .point = ray.origin + direction * distance,
+                    .normal = rotate(rest.rotation, found->normal),
+                    .distance = min(static_cast<float>(distance), ray.max_distance),
+                    .triangle = found->triangle,
+                    .material = found->material};
+  }
+
+  const Ray& ray;
+  Position direction;
+  detail::MovingBox key;
+};
+
+}  // namespace
+
+Result<std::optional<QueryHit>> World::cast_ray(const Ray& ray) const {
+  RETICK_TRY(check(ray));
+  engine_->graph.update();
+  return closest_hit(*engine_, ray, RayProbe(ray));
+}
+
+Result<bool> World::cast_ray_any(const Ray& ray) const {
+  RETICK_TRY(check(ray));
+  engine_->graph.update();
+  const RayProbe probe(ray);
+  float limit = ray.max_distance;
+  search(*engine_, ray.filter, probe.key, limit, [&](Slot shape, float start) {
+    const RayProbe::Local rest = probe.local(*engine_, shape, start);
+    if (ray_hits(engine_->graph.collider(shape), rest.origin, rest.direction, rest.reach)) {
+      limit = detail::kStop;
+    }
+  });
+  return limit == detail::kStop;
+}
+
+Status World::cast_ray_all(const Ray& ray, std::vector<QueryHit>& out) const {
+  RETICK_TRY(check(ray));
+  engine_->graph.update();
+  all_hits(*engine_, ray, RayProbe(ray), out);
+  return {};
+}
+
+Status World::cast_rays(std::span<const Ray> rays, std::vector<QueryHit>& out) const {
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    if (const Status status = check(rays[i]); !status) {
+      return Error{status.error().code, "ray " + std::to_string(i) + ": " + status.error().message};
+    }
+  }
+  engine_->graph.update();
+  out.clear();
+  out.reserve(rays.size());
+  for (const Ray& ray : rays) {
+    out.push_back(
+        closest_hit(*engine_, ray, RayProbe(ray)).value_or(QueryHit{.distance = ray.max_distance}));
+  }
+  return {};
+}
+
+}  // namespace retick
