@@ -13,4 +13,6 @@ target_link_libraries(retick PRIVATE retick_host retick_client retick_arena CLI1
                                      nlohmann_json::nlohmann_json)
 target_compile_definitions(retick PRIVATE RETICK_VERSION="${PROJECT_VERSION}")
 # CLI11 and Asio take far longer to compile at -O3, and the time goes in the libraries anyway.
-target_compile_options(retick PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(retick PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)
+# No native test runs the program.
+set_target_properties(retick PROPERTIES EXCLUDE_FROM_ALL $<BOOL:${RETICK_SANITIZE}>)

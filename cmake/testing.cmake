@@ -18,6 +18,9 @@ function(retick_add_test name)
   target_compile_definitions(${name} PRIVATE RETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test macros compile several times slower at -O3, and the time goes in the libraries anyway.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(RETICK_SANITIZE)
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
   gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                        DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()

@@ -19,4 +19,4 @@ target_include_directories(retick_host SYSTEM PUBLIC ${RETICK_BOOST_INCLUDE_DIR}
 target_link_libraries(retick_host PUBLIC retick_room retick_replay retick_zlib fmt::fmt
                                          Threads::Threads PRIVATE spdlog::spdlog)
 # Beast takes far longer to compile at -O3, and a host's time goes in the simulation and the kernel.
-target_compile_options(retick_host PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(retick_host PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)

@@ -18,7 +18,7 @@ if(NOT EMSCRIPTEN)
   target_compile_definitions(retick_sim PRIVATE RETICK_WIDE_KERNELS)
   # These exist to prove that the width changes no result. Optimised, each takes minutes to compile.
   set_property(SOURCE ${wide_kernels} PROPERTY COMPILE_OPTIONS -Og -DRETICK_PORTABLE_KERNEL)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT RETICK_SANITIZE)
     list(APPEND wide_kernels ${width}/avx2.cpp ${width}/avx512.cpp)
     target_compile_definitions(retick_sim PRIVATE RETICK_AVX_KERNELS)
     # Optimised in every build: a helper that was not inlined could become the program's only copy.

@@ -9,11 +9,8 @@ target_compile_options(retick_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 retick_add_test(catalogue_test SOURCES catalogue_test.cpp LIBS retick_harness retick_sim)
 
 # The programs that builds.test.mjs compares.
-add_custom_target(catalogue_builds)
-
 function(retick_catalogue_program name)
   add_executable(${name} EXCLUDE_FROM_ALL main.cpp)
-  add_dependencies(catalogue_builds ${name})
   target_link_libraries(${name} PRIVATE retick_harness ${ARGN})
   if(EMSCRIPTEN)
     set_target_properties(${name} PROPERTIES SUFFIX .cjs)

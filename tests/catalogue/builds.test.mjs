@@ -59,7 +59,8 @@ function compareTraces(build, ...options) {
 }
 
 for (const build of Object.keys(BUILDS)) {
-  describe(build, () => {
+  const skip = build.endsWith("unoptimised") && !process.env.RETICK_LONG_TESTS && "./dev test long";
+  describe(build, { skip }, () => {
     test("is the build that it claims to be", () => {
       assert.deepEqual(run(build, "build"), [build]);
     });
@@ -69,8 +70,7 @@ for (const build of Object.keys(BUILDS)) {
       assert.ok(compareTraces(build) > 2000);
     });
 
-    // Unoptimised wasm takes minutes over the whole run.
-    const ticks = build === "wasm unoptimised" && !process.env.RETICK_LONG_TESTS ? 500 : 10_000;
+    const ticks = 10_000;
     test(`gives the reference hash for ${ticks} ticks of a character steering through a bowl`, () => {
       assert.equal(compareTraces(build, "--scene", "bowl", "--ticks", String(ticks)), ticks + 1);
     });
