@@ -164,6 +164,34 @@ class Node {
   std::string path_;
 };
 
+std::vector<Vec3> read_points(const Node& node) {
+  const std::vector<Node> n = node.list();
+  node.expect(n.size() % 3 == 0, "3 numbers for each point");
+  std::vector<Vec3> points;
+  for (std::size_t i = 0; i < n.size(); i += 3) {
+    points.push_back({n[i].as<float>(), n[i + 1].as<float>(), n[i + 2].as<float>()});
+  }
+  return points;
+}
+
+template <class Block>
+Geometry built(const Node& node, const Result<Block>& block) {
+  if (!block) {
+    node.refuse(block.error().message);
+  }
+  return *block;
+}
+
+Geometry read_mesh(const Node& node) {
+  node.allow_fields({"type", "vertices", "indices"});
+  const std::vector<Vec3> vertices = read_points(node.field("vertices"));
+  std::vector<std::uint32_t> indices;
+  for (const Node& index : node.field("indices").list()) {
+    indices.push_back(index.as<std::uint32_t>());
+  }
+  return built(node, Mesh::from_triangles({.vertices = vertices, .indices = indices}));
+}
+
 Geometry read_shape(const Node& node) {
   const Node type = node.field("type");
   const auto name = type.as<std::string>();
@@ -175,7 +203,14 @@ Geometry read_shape(const Node& node) {
     node.allow_fields({"type", "radius"});
     return Sphere{node.field("radius").as<float>()};
   }
-  type.expect(name == "capsule", R"("box", "sphere" or "capsule")");
+  if (name == "hull") {
+    node.allow_fields({"type", "points"});
+    return built(node, Hull::from_points(read_points(node.field("points"))));
+  }
+  if (name == "mesh") {
+    return read_mesh(node);
+  }
+  type.expect(name == "capsule", R"("box", "sphere", "capsule", "hull" or "mesh")");
   node.allow_fields({"type", "radius", "halfHeight"});
   return Capsule{node.field("radius").as<float>(), node.field("halfHeight").as<float>()};
 }
@@ -203,9 +238,21 @@ std::vector<SceneImpulse> read_impulses(const Node& tick, std::size_t body_count
   return impulses;
 }
 
+std::vector<Ray> read_rays(const Node& node) {
+  const std::vector<Node> n = node.list();
+  node.expect(n.size() % 7 == 0, "7 numbers for each ray");
+  std::vector<Ray> rays;
+  for (std::size_t i = 0; i < n.size(); i += 7) {
+    rays.push_back({{n[i].as<double>(), n[i + 1].as<double>(), n[i + 2].as<double>()},
+                    {n[i + 3].as<float>(), n[i + 4].as<float>(), n[i + 5].as<float>()},
+                    n[i + 6].as<float>()});
+  }
+  return rays;
+}
+
 SceneFile read_scene(const Node& root) {
   root.allow_fields({"name", "kind", "gravity", "dt", "sleep", "warmupTicks", "timedTicks",
-                     "rollbackFrames", "halfWidth", "bodies", "joints", "impulses"});
+                     "rollbackFrames", "halfWidth", "bodies", "joints", "impulses", "rays"});
   if (const std::optional<Node> joints = root.find("joints"); joints && !joints->list().empty()) {
     throw Refusal("joints: the scene has " + std::to_string(joints->list().size()) +
                       ", and this version does not simulate joints",
@@ -225,6 +272,9 @@ SceneFile read_scene(const Node& root) {
     for (const Node& tick : impulses->list()) {
       scene.impulses.push_back(read_impulses(tick, scene.bodies.size()));
     }
+  }
+  if (const std::optional<Node> rays = root.find("rays")) {
+    scene.rays = read_rays(*rays);
   }
   return scene;
 }

@@ -23,6 +23,7 @@ struct SceneFile {
   Tick timed_ticks = 0;
   std::vector<BodyDef> bodies;
   std::vector<std::vector<SceneImpulse>> impulses;  ///< Applied before the step with that index.
+  std::vector<Ray> rays;                            ///< Cast after every step.
 };
 
 /// Reads UTF-8, UTF-16 or UTF-32. An error names the line or the path of the value, and the cause.

@@ -89,6 +89,9 @@ Result<SceneRun> run_scene(const SceneFile& scene, const SceneRunDef& def) {
       timer.start();
     }
     world->step();
+    if (!scene.rays.empty()) {
+      RETICK_TRY(world->cast_rays(scene.rays, run.hits));
+    }
     if (tick >= def.warmup_ticks) {
       run.step_ms.push_back(now_ms() - start_ms);
     }

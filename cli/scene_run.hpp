@@ -21,10 +21,11 @@ struct SceneRunDef {
 struct SceneRun {
   std::uint64_t hash = 0;
   std::uint32_t lanes = 0;
-  std::vector<double> step_ms;                 ///< Each timed tick, its impulses included.
+  std::vector<double> step_ms;                 ///< Each timed tick, with its impulses and rays.
   std::array<double, kStageCount> stage_ms{};  ///< Summed over the timed ticks, if profiled.
   StepStats last_step;
   std::vector<BodyState> bodies;  ///< At the end, in the scene's order.
+  std::vector<QueryHit> hits;     ///< Of the scene's rays, after the last step.
 };
 
 Result<SceneRun> run_scene(const SceneFile& scene, const SceneRunDef& def);

@@ -99,6 +99,10 @@ Json make_report(const SimOptions& options, const SceneRunDef& def, const SceneR
                          {"islands", last.islands},
                          {"bodies", last.bodies},
                          {"contacts", last.contacts}};
+  if (!run.hits.empty()) {
+    report["ray_hits"] =
+        std::ranges::count_if(run.hits, [](const QueryHit& hit) { return bool{hit.shape.body}; });
+  }
   if (options.poses) {
     Json& poses = report["poses"] = Json::array();
     for (const BodyState& body : run.bodies) {

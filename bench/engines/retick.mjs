@@ -1,6 +1,7 @@
 // Retick, through its npm package's public API.
 import { readFile } from "node:fs/promises";
-import { Engine } from "retick";
+import { Engine, RayBatch } from "retick";
+import { shapeCache } from "../adapter.mjs";
 
 /** @import { Body, Scene } from "../scenes.mjs" */
 
@@ -12,11 +13,18 @@ const HISTORY = { ticks: 64 };
 /** Room for the few ticks of the resim check, however large the scene. */
 const CHECK_HISTORY = { ticks: 64, bytes: 2 ** 30 };
 
-/** @param {Body} body @returns {import("retick").BodyDef} */
-function bodyDef({ dynamic, shape, position, rotation, density, friction }) {
+/** @param {Engine} engine @param {Body} body @returns {import("retick").GeometryInit} */
+function geometry(engine, { shape }) {
+  if (shape.type === "hull") return engine.createHull(shape.points);
+  if (shape.type === "mesh") return engine.createMesh(shape);
+  return shape.type === "box" ? { type: "box", halfExtents: shape.half } : shape;
+}
+
+/** @param {Body} body @param {import("retick").GeometryInit} shape @returns {import("retick").BodyDef} */
+function bodyDef({ dynamic, position, rotation, density, friction }, shape) {
   return {
     type: dynamic ? "dynamic" : "static",
-    shape: shape.type === "box" ? { type: "box", halfExtents: shape.half } : shape,
+    shape,
     position,
     rotation,
     material: { density, friction },
@@ -28,11 +36,14 @@ async function create(scene) {
   // An instance's memory never shrinks, so each scene gets its own.
   const engine = await Engine.load(compiled);
   const hasPlayers = scene.impulses.length > 0 || scene.rollbackFrames > 0;
+  const shapes = shapeCache((body) => geometry(engine, body));
   const world = engine.createWorld({
+    level: scene.bodies.filter(({ shape }) => shape.type === "mesh").map(shapes.get),
     settings: { gravity: scene.gravity, timeStep: scene.dt, sleep: scene.sleep },
     history: hasPlayers ? HISTORY : undefined,
   });
-  const bodies = scene.bodies.map((body) => world.createBody(bodyDef(body)));
+  const bodies = scene.bodies.map((body) => world.createBody(bodyDef(body, shapes.get(body))));
+  const batch = new RayBatch((scene.rays?.length ?? 0) / 7);
   const impulse = new Float64Array(3);
 
   /** @type {(body: number, x: number, y: number, z: number) => void} */
@@ -46,6 +57,12 @@ async function create(scene) {
   return {
     applyImpulse,
     step: () => world.step(),
+    castRays(rays, distances) {
+      batch.rays.set(rays);
+      world.castRays(batch);
+      for (let i = 0; i < batch.count; i++)
+        distances[i] = batch.body(i) ? batch.distance(i) : Infinity;
+    },
     poses: () => world.readPoses(bodies),
     awake: () => world.awakeBodies().length,
     snapshotBytes: () => world.save().length,

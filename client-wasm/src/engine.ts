@@ -4,6 +4,7 @@ import { Runtime } from "./abi/runtime.ts";
 import type { WasmSource } from "./abi/source.ts";
 import type { Component } from "./component.ts";
 import * as abi from "./generated/world.ts";
+import { GeometryBlock } from "./geometry-block.ts";
 import { World } from "./world.ts";
 
 /** Only `settings`, `seed` and `components` affect results. */
@@ -45,6 +46,30 @@ export class Engine {
     });
     const handle = abi.worldCreate(this.#runtime, { ...def, components: tables });
     return new World(this.#runtime, handle, components);
+  }
+
+  /** The convex hull of x, y, z for each point. A point, a line or a flat cloud is refused. */
+  createHull(points: ArrayLike<number>, options: abi.HullOptions = {}): GeometryBlock {
+    return this.#block(abi.geometryBlockHull(this.#runtime, points, options));
+  }
+
+  /** Triangles for a static or kinematic body. Both sides collide. */
+  createMesh(def: abi.MeshDef): GeometryBlock {
+    return this.#block(abi.geometryBlockMesh(this.#runtime, def));
+  }
+
+  /** Terrain for a static or kinematic body. */
+  createHeightField(def: abi.HeightFieldDef): GeometryBlock {
+    return this.#block(abi.geometryBlockHeightField(this.#runtime, def));
+  }
+
+  /** Loads what a block's `bytes()` gave, here or in a native build. Damage is refused. */
+  loadGeometry(bytes: Uint8Array): GeometryBlock {
+    return this.#block(abi.geometryBlockLoad(this.#runtime, bytes));
+  }
+
+  #block(handle: abi.GeometryBlockHandle): GeometryBlock {
+    return new GeometryBlock(this.#runtime, handle);
   }
 
   /** The first record and field in which two snapshots differ, if they do. */

@@ -21,29 +21,53 @@ export type {
   VerifiedReplay,
 } from "./generated/client.ts";
 export type {
+  AxisLocks,
+  AxisLocksInit,
+  BlockInfo,
   BodyDef,
   BodyMass,
+  BodyOptions,
+  BodyOptionsInit,
   BodyState,
   BodyType,
   ComponentScope,
   Contact,
+  Continuous,
+  Crush,
+  CrushInit,
   Difference,
+  Explosion,
+  Filter,
+  FilterInit,
   Focus,
   Geometry,
   GeometryInit,
+  HeightFieldDef,
   HistoryLimits,
+  HullOptions,
+  MassOverride,
   Material,
   MaterialInit,
+  MeshDef,
+  Overlap,
+  PointQuery,
+  QueryFilter,
   QueryHit,
   Ray,
+  Report,
+  ReportInit,
   Settings,
   SettingsInit,
+  ShapeCast,
   ShapeDef,
   ShapeDefInit,
   Stage,
   StepOptions,
   StepStats,
+  WorldEvent,
+  WorldEventType,
 } from "./generated/world.ts";
+export { type GeometryBlock, HOLE } from "./geometry-block.ts";
 export type { FieldSpec, FieldSpecs, ValueOf } from "./layout.ts";
 export { type CloseCause, ConnectionError } from "./match/close.ts";
 export { type ConnectOptions, connect } from "./match/connect.ts";
@@ -52,4 +76,5 @@ export type { Match, MatchEvent, MatchStatus } from "./match/match.ts";
 export type { Poses } from "./match/poses.ts";
 export { verifyReplay } from "./match/replay.ts";
 export type { WorldView } from "./match/world-view.ts";
+export { NOT_A_TRIANGLE, RayBatch } from "./ray-batch.ts";
 export { POSE_LENGTH, type QuatLike, type Vec3Like, type World } from "./world.ts";

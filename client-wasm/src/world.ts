@@ -1,10 +1,12 @@
 // World: the simulation's public face in TypeScript. It follows sim/world/world.hpp.
 import * as check from "./abi/check.ts";
 import type { Runtime } from "./abi/runtime.ts";
+import { amended } from "./amended.ts";
 import type { Component } from "./component.ts";
 import { RetickError } from "./error.ts";
 import type { BodyId, ShapeId } from "./generated/base.ts";
 import * as abi from "./generated/world.ts";
+import { RayBatch } from "./ray-batch.ts";
 
 /** x, y and z, in any array. It is read at once and not kept, so it can be used again. */
 export type Vec3Like = ArrayLike<number>;
@@ -60,9 +62,7 @@ export class World {
 
   /** Changes the settings given. Wakes every body if gravity changes or sleep is turned off. */
   setSettings(changes: abi.SettingsInit): void {
-    check.object(changes, "settings");
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    abi.worldSetSettings(this.#rt, this.#self, { ...this.settings, ...Object.fromEntries(given) });
+    abi.worldSetSettings(this.#rt, this.#self, amended(this.settings, changes, "settings"));
   }
 
   // ---- Bodies. Every write wakes the body; moving or destroying one also wakes what it touches.
@@ -85,6 +85,31 @@ export class World {
 
   mass(body: BodyId): abi.BodyMass {
     return abi.worldMass(this.#rt, this.#self, body);
+  }
+
+  /** Replaces any earlier override, and holds as shapes come and go. */
+  setMass(body: BodyId, mass: abi.MassOverride): void {
+    abi.worldSetMass(this.#rt, this.#self, body, mass);
+  }
+
+  /** A body with a mesh or a height field cannot be dynamic. */
+  setType(body: BodyId, type: abi.BodyType): void {
+    abi.worldSetType(this.#rt, this.#self, body, type);
+  }
+
+  options(body: BodyId): abi.BodyOptions {
+    return abi.worldOptions(this.#rt, this.#self, body);
+  }
+
+  /** Changes the options given. */
+  setOptions(body: BodyId, changes: abi.BodyOptionsInit): void {
+    const options = amended(this.options(body), changes, "options");
+    abi.worldSetOptions(this.#rt, this.#self, body, options);
+  }
+
+  /** Takes a kinematic body to this pose in the next step, carrying what stands on it. */
+  moveTo(body: BodyId, position: Vec3Like, rotation: QuatLike): void {
+    abi.worldMoveTo(this.#rt, this.#self, body, position, rotation);
   }
 
   setPose(body: BodyId, position: Vec3Like, rotation: QuatLike): void {
@@ -125,6 +150,11 @@ export class World {
     abi.worldApplyTorque(this.#rt, this.#self, body, torque);
   }
 
+  /** Kicks each dynamic body within the radius once, at its nearest point. */
+  explode(explosion: abi.Explosion): void {
+    abi.worldExplode(this.#rt, this.#self, explosion);
+  }
+
   /** Adds a shape and works out the body's mass again. */
   addShape(body: BodyId, def: abi.ShapeDefInit): ShapeId {
     return abi.worldAddShape(this.#rt, this.#self, body, def);
@@ -138,7 +168,27 @@ export class World {
     return abi.worldShape(this.#rt, this.#self, shape);
   }
 
-  // ---- Queries
+  /** Changes the fields given, and keeps the shape's id. */
+  setShape(shape: ShapeId, changes: Partial<abi.ShapeDefInit>): void {
+    abi.worldSetShape(this.#rt, this.#self, shape, amended(this.shape(shape), changes, "changes"));
+  }
+
+  moveShape(shape: ShapeId, position: Vec3Like, rotation: QuatLike): void {
+    abi.worldMoveShape(this.#rt, this.#self, shape, position, rotation);
+  }
+
+  /** Changes the fields given. */
+  setFilter(shape: ShapeId, changes: abi.FilterInit): void {
+    const filter = amended(this.shape(shape).filter, changes, "filter");
+    abi.worldSetFilter(this.#rt, this.#self, shape, filter);
+  }
+
+  /** What the last step reported, by type and then by ids. */
+  events(): abi.WorldEvent[] {
+    return abi.worldEvents(this.#rt, this.#self);
+  }
+
+  // ---- Queries. A shape gives one hit at most. Hits go by distance, and then by id.
 
   get bodyCount(): number {
     return abi.worldBodyCount(this.#rt, this.#self);
@@ -165,6 +215,42 @@ export class World {
   /** The closest hit. Shapes that hold the origin are not hit. */
   castRay(ray: abi.Ray): abi.QueryHit | undefined {
     return abi.worldCastRay(this.#rt, this.#self, ray);
+  }
+
+  /** Whether `castRay` would hit, which is quicker to tell. */
+  castRayAny(ray: abi.Ray): boolean {
+    return abi.worldCastRayAny(this.#rt, this.#self, ray);
+  }
+
+  castRayAll(ray: abi.Ray): abi.QueryHit[] {
+    return abi.worldCastRayAll(this.#rt, this.#self, ray);
+  }
+
+  /** `castRay` for every ray of the batch, in one call to wasm and with no object for each. */
+  castRays(batch: RayBatch, filter: abi.QueryFilter = {}): void {
+    if (!(batch instanceof RayBatch)) check.refuse("batch", "a RayBatch", batch);
+    batch.hits.set(abi.worldCastRays(this.#rt, this.#self, batch.rays, filter));
+  }
+
+  castShape(cast: abi.ShapeCast): abi.QueryHit | undefined {
+    return abi.worldCastShape(this.#rt, this.#self, cast);
+  }
+
+  castShapeAll(cast: abi.ShapeCast): abi.QueryHit[] {
+    return abi.worldCastShapeAll(this.#rt, this.#self, cast);
+  }
+
+  overlap(query: abi.Overlap): ShapeId[] {
+    return abi.worldOverlap(this.#rt, this.#self, query);
+  }
+
+  closestPoint(query: abi.PointQuery): abi.QueryHit | undefined {
+    return abi.worldClosestPoint(this.#rt, this.#self, query);
+  }
+
+  /** The closest point of each shape in range. */
+  closestPoints(query: abi.PointQuery): abi.QueryHit[] {
+    return abi.worldClosestPoints(this.#rt, this.#self, query);
   }
 
   /** Writes POSE_LENGTH numbers for each body to `out`, or to a new array, in one call to wasm. */

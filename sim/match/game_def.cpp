@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "sim/base/xxh3.hpp"
+#include "sim/geometry/collider.hpp"
 
 namespace retick {
 namespace {
@@ -66,7 +67,7 @@ class Description {
     number(s.sleep ? 1 : 0);
     for (const float value : {s.gravity.x, s.gravity.y, s.gravity.z, s.sleep_speed, s.sleep_delay,
                               s.contact_hertz, s.contact_damping_ratio, s.max_push_speed,
-                              s.bounce_speed, s.max_speed, s.max_angular_speed}) {
+                              s.bounce_speed, s.max_speed, s.max_angular_speed, s.hit_speed}) {
       number(std::bit_cast<std::uint32_t>(value));
     }
   }
@@ -105,6 +106,7 @@ WorldDef detail::world_def(const GameDef& game, const MatchDef& def) {
   WorldDef world{.settings = game.settings,
                  .seed = def.seed,
                  .components = game.components,
+                 .level = game.level,
                  .history = def.history,
                  .lanes = def.lanes};
   world.settings.time_step = 1.0F / static_cast<float>(game.tick_rate);
@@ -134,6 +136,11 @@ std::uint64_t content_hash(const GameDef& game) {
   for (const EventDef& event : game.events) {
     description.text(event.name);
     description.layout(event.layout);
+  }
+  description.number(game.level.size());
+  for (const Geometry& geometry : game.level) {
+    const GeometryBlock* block = detail::block_of(geometry);
+    description.number(block == nullptr ? 0 : block->hash());
   }
   return description.hash();
 }

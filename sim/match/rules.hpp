@@ -29,6 +29,8 @@ struct GameDef {
   Layout input;
   std::vector<ComponentDef> components;  ///< ComponentId{n} is components[n].
   std::vector<EventDef> events;
+  /// Hulls, meshes and height fields that every player has, so that snapshots only name them.
+  std::vector<Geometry> level;
 };
 
 /// What the rules can reach while a frame is applied.

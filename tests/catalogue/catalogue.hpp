@@ -19,6 +19,8 @@ Scene with_crowd(Scene scene);
 std::vector<Scene> contact_scenes();
 std::vector<Scene> motion_scenes();
 std::vector<Scene> lifecycle_scenes();
+std::vector<Scene> level_scenes();
+std::vector<Scene> option_scenes();
 std::vector<Scene> game_scenes();
 
 }  // namespace retick::catalogue

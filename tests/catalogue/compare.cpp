@@ -82,7 +82,10 @@ Failure compare_snapshots(ByteView expected, ByteView actual) {
 
 Failure compare_worlds(const World& expected, const World& actual) {
   if (expected.hash() == actual.hash()) {
-    return {};
+    std::array<std::vector<WorldEvent>, 2> events;
+    expected.events(events[0]);
+    actual.events(events[1]);
+    return events[0] == events[1] ? Failure{} : "the hashes agree but the world's events do not";
   }
   return compare_snapshots(expected.save(), actual.save())
       .value_or("the snapshots agree but the hashes do not");

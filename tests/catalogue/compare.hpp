@@ -17,7 +17,7 @@ Failure within(const std::string& circumstances, Failure failure);
 
 /// Names the first record and field that differ.
 Failure compare_snapshots(ByteView expected, ByteView actual);
-/// The same, and the hashes must agree too.
+/// The same, and the hashes and the events must agree too.
 Failure compare_worlds(const World& expected, const World& actual);
 
 /// Compares every bit that the public API shows of one body: its state and its contacts.

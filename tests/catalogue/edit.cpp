@@ -1,9 +1,11 @@
 // Every kind of edit. A new way to write to a World adds a function and a row of kKinds.
 #include "tests/catalogue/edit.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
+#include "tests/catalogue/landscape.hpp"
 #include "tests/catalogue/props.hpp"
 
 namespace retick::catalogue {
@@ -157,13 +159,127 @@ Status component(Target& t) {
              : t.world.set(id, t.id.value, t.state.position.y + t.world.random(kSpawners[0]));
 }
 
+bool is_surface(const Geometry& shape) {
+  return std::holds_alternative<Mesh>(shape) || std::holds_alternative<HeightField>(shape);
+}
+
+/// A block that no other body has, so that snapshots and history must look after it.
+Status build(Target& t) {
+  const Landscape land(2, 1, t.dice.real(0, 0.4F));
+  BodyDef def =
+      land.body(t.dice.one_in(2) ? Geometry{land.mesh()} : land.field(), t.beside(t.site));
+  def.materials = {{.friction = t.dice.real(0, 1)}};
+  if (t.dice.one_in(2)) {
+    def = {.position = t.beside(t.site), .shape = any_convex(t.dice.below(50))};
+  }
+  def.by = t.dice.pick(kSpawners);
+  return status_of(t.world.create_body(def));
+}
+
+Status shoot(Target& t) {
+  const Vec3 from = t.dice.vector(2) + Vec3{0, 2.5F, 0};
+  return status_of(
+      t.world.create_body({.position = t.site + to_position(from),
+                           .velocity = from * -t.dice.real(10, 40),
+                           .shape = any_convex(t.dice.below(50), 0.1F),
+                           .report = {true, true},
+                           .options = {.continuous = static_cast<Continuous>(t.dice.between(1, 2))},
+                           .by = t.dice.pick(kSpawners)}));
+}
+
+Status explode(Target& t) { return t.world.explode({t.beside(t.site), 3, 0, t.dice.real(-2, 6)}); }
+
+Status add_sensor(Target& t) {
+  return status_of(t.world.add_shape(
+      t.id, {.shape = Sphere{t.dice.real(0.5F, 3)}, .position = t.dice.vector(1), .sensor = true}));
+}
+
+Status change_shape(Target& t) {
+  std::vector<ShapeId> shapes;
+  RETICK_TRY(t.world.shapes(t.id, shapes));
+  if (shapes.empty()) {
+    return {};
+  }
+  const ShapeId id = t.dice.pick(shapes);
+  ShapeDef def = *t.world.shape(id);
+  switch (t.dice.below(8)) {
+    case 0:
+      return t.world.move_shape(id, def.position + t.kick() * 0.05F, def.rotation);
+    case 1:
+      return t.world.set_filter(
+          id, {t.dice.between(1, 3), t.dice.below(4), static_cast<int>(t.dice.below(3)) - 1});
+    case 2:
+      def.sensor = !def.sensor && !is_surface(def.shape);
+      break;
+    case 3:
+      def.crush = {t.dice.real(0, 3000), t.dice.one_in(2)};
+      break;
+    case 4:
+      def.material.surface_velocity = t.kick() * 0.2F;
+      def.material.rolling_resistance = t.dice.real(0, 0.3F);
+      break;
+    case 5:
+      def = {.shape = any_convex(t.dice.below(50), 0.7F), .material = def.material};
+      break;
+    default:
+      def.report = {!def.report.contacts, t.dice.one_in(2)};
+  }
+  return t.world.set_shape(id, def);
+}
+
+Status options(Target& t) {
+  BodyOptions changed = *t.world.options(t.id);
+  switch (t.dice.below(6)) {
+    case 0:
+      changed.gravity_scale = t.dice.real(-0.5F, 2);
+      break;
+    case 1:
+      changed.locks = {t.dice.one_in(3), t.dice.one_in(3), t.dice.one_in(3),
+                       t.dice.one_in(3), t.dice.one_in(3), t.dice.one_in(3)};
+      break;
+    case 2:
+      changed.continuous = static_cast<Continuous>(t.dice.below(3));
+      break;
+    case 3:
+      changed.always_awake = !changed.always_awake;
+      break;
+    case 4:
+      changed.parked = !changed.parked;
+      break;
+    default:
+      changed.report_motion = !changed.report_motion;
+  }
+  return t.world.set_options(t.id, changed);
+}
+
+Status mass(Target& t) {
+  return t.world.set_mass(t.id, t.dice.one_in(3)
+                                    ? MassOverride{}
+                                    : MassOverride{t.dice.real(20, 300), t.dice.vector(0.3F)});
+}
+
+Status type(Target& t) {
+  std::vector<ShapeId> shapes;
+  RETICK_TRY(t.world.shapes(t.id, shapes));
+  const bool solid = std::ranges::none_of(
+      shapes, [&](const ShapeId& id) { return is_surface(t.world.shape(id)->shape); });
+  return t.world.set_type(t.id, static_cast<BodyType>(t.dice.below(solid ? 3 : 2)));
+}
+
+Status target(Target& t) {
+  return t.state.type == BodyType::Kinematic
+             ? t.world.move_to(t.id, t.state.position + to_position(t.kick() * 0.1F),
+                               t.state.rotation)
+             : Status{};
+}
+
 struct Kind {
   std::string_view name;
   Status (*apply)(Target&);
   std::uint32_t weight;
 };
 
-constexpr std::array<Kind, 18> kKinds{{
+constexpr std::array<Kind, 27> kKinds{{
     {"impulse", impulse, 8},
     {"force", force, 2},
     {"velocity", velocity, 4},
@@ -172,6 +288,15 @@ constexpr std::array<Kind, 18> kKinds{{
     {"teleport", teleport, 3},
     {"reset", reset, 3},
     {"rewrite", rewrite, 1},
+    {"build", build, 2},
+    {"shoot", shoot, 3},
+    {"explode", explode, 1},
+    {"add sensor", add_sensor, 2},
+    {"change shape", change_shape, 6},
+    {"options", options, 5},
+    {"mass", mass, 1},
+    {"type", type, 2},
+    {"target", target, 2},
     {"throw", throw_ball, 6},
     {"spawn", spawn, 5},
     {"destroy", destroy, 3},

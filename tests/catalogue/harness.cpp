@@ -83,7 +83,7 @@ Failure run_beside_plain(const Scene& scene, std::vector<Variant>& variants,
 
 World reloaded(const Scene& scene, ByteView snapshot) {
   // Settings and the seed have to come from the snapshot.
-  World world = *World::create({.components = scene.def.components});
+  World world = *World::create({.components = scene.def.components, .level = scene.def.level});
   world.load(snapshot).expect();
   return world;
 }

@@ -9,9 +9,11 @@
 namespace retick::catalogue {
 namespace {
 
+/// Edits destroy bodies and change their types behind a script's back.
 void play_edited(const Scene& scene, World& world) {
-  if (const Status status = scene.play(world);
-      !status && status.error().code != ErrorCode::NotFound) {
+  if (const Status status = scene.play(world); !status &&
+                                               status.error().code != ErrorCode::NotFound &&
+                                               status.error().code != ErrorCode::InvalidArgument) {
     status.expect();
   }
 }
@@ -57,7 +59,8 @@ class SceneRules final : public Rules {
              .settings = scene.def.settings,
              .input = {{"unused", FieldType::Button}},
              .components = scene.def.components,
-             .events = {{"hit", {{"impulse", FieldType::F32}}}}} {}
+             .events = {{"hit", {{"impulse", FieldType::F32}}}},
+             .level = scene.def.level} {}
 
   [[nodiscard]] const GameDef& def() const override { return def_; }
 

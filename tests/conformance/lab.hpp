@@ -13,6 +13,13 @@ inline constexpr double kGravity = 9.81;
 inline constexpr double kTickSeconds = 1.0 / 60;
 inline constexpr double kSubstepSeconds = kTickSeconds / 4;
 
+/// Unoptimised and sanitized builds run the heavy experiments on a smaller scale.
+#ifdef NDEBUG
+inline constexpr bool kFullSize = true;
+#else
+inline constexpr bool kFullSize = false;
+#endif
+
 inline World make_world(const Settings& settings = {}) {
   return *World::create({.settings = settings});
 }

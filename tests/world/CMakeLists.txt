@@ -4,3 +4,7 @@ retick_add_test(world_test
 
 # A program of its own, because it replaces operator new.
 retick_add_test(allocation_test SOURCES allocation_test.cpp LIBS retick_harness retick_sim)
+
+retick_add_test(feature_test
+  SOURCES bad_options_test.cpp block_state_test.cpp event_test.cpp query_test.cpp
+  LIBS retick_harness retick_oracle)

@@ -4,58 +4,15 @@
 
 #include <cfenv>
 #include <limits>
-#include <source_location>
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
 #endif
 
-#include "tests/conformance/lab.hpp"
+#include "tests/world/bad_input.hpp"
 
 namespace retick::catalogue {
 namespace {
-
-using testing::ContainsRegex;
-
-constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-constexpr float kHuge = std::numeric_limits<float>::max();
-constexpr ComponentId kHealth{0};
-
-WorldDef game_def() {
-  return {.components = {{"health", {{"points", FieldType::F32}}, ComponentScope::Body}},
-          .history = {.ticks = 4},
-          .max_bodies = 4};
-}
-
-/// The crate sleeps, so that a call that wakes it before it fails is noticed.
-class BadInput : public testing::Test {
- protected:
-  void SetUp() override {
-    floor_ = add(world_, ground());
-    crate_ = add(world_, crate({0, 0.5, 0}));
-    dead_ = add(world_, ball({0, 5, 0}));
-    ASSERT_TRUE(world_.destroy_body(dead_));
-    run(world_, 60);
-    ASSERT_FALSE(state(world_, crate_).awake);
-    hash_ = world_.hash();
-  }
-
-  template <class Outcome>
-  void refused(const Outcome& outcome, const std::string& cause,
-               ErrorCode code = ErrorCode::InvalidArgument,
-               const std::source_location& where = std::source_location::current()) {
-    const testing::ScopedTrace trace(where.file_name(), static_cast<int>(where.line()), cause);
-    EXPECT_EQ(world_.hash(), std::exchange(hash_, world_.hash()));
-    ASSERT_FALSE(outcome.ok());
-    EXPECT_THAT(outcome.error().message, ContainsRegex(cause));
-    EXPECT_EQ(outcome.error().code, code);
-  }
-
-  World world_ = *World::create(game_def());
-  BodyId floor_, crate_, dead_;
-  std::uint64_t hash_ = 0;
-};
 
 TEST_F(BadInput, NewBodyWithANumberThatIsNotFinite) {
   for (const float bad : {kNaN, kInfinity, -kInfinity}) {

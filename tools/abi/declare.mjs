@@ -8,7 +8,8 @@
  * @typedef {Named & {kind: "enum", values: Record<string, number>}} Enum
  * @typedef {Named & {kind: "handle", owned: boolean}} Handle
  * @typedef {Named & {kind: "tuple", element: Type, members: string[]}} Tuple
- * @typedef {Named & {kind: "struct", fields: Field[], input: boolean, output: boolean}} Struct
+ * @typedef {Named & {kind: "struct", fields: Field[], input: boolean, output: boolean,
+ *   standIn?: boolean}} Struct
  * @typedef {Named & {kind: "union", cases: Struct[]}} Union
  * @typedef {Named & {kind: "list", element: Type, as: "list" | "text" | "bytes" | "view"}} List
  * @typedef {Named & {kind: "optional", element: Type}} Optional
@@ -117,6 +118,13 @@ export const required = (type, doc) => ({ type, doc, required: true });
  * @type {(name: string, cases: Struct[], doc?: string) => Union}
  */
 export const union = (name, cases, doc) => ({ kind: "union", name, cpp: name, cases, doc });
+
+/**
+ * A union's case whose C++ type is not plain data. `cpp` is a struct that stands in for it, with
+ * `static cpp of(value)` and `Result<value> resolve() const`.
+ * @type {(type: Struct, cpp: string) => Struct}
+ */
+export const standIn = (type, cpp) => ({ ...type, cpp, standIn: true });
 
 /** @type {(element: Type) => List} */
 export const list = (element) => {

@@ -36,24 +36,27 @@ function enumConversions(type) {
 
 /** @param {Union} type */
 function unionConversions(type) {
-  const cases = type.cases.map(({ name, cpp }, i) => ({ member: snake(name), cpp, tag: i + 1 }));
+  const cases = type.cases.map(({ name, cpp, standIn }, i) => {
+    const [member, tag] = [`as.${snake(name)}`, i + 1];
+    const read = standIn
+      ? `read_stand_in<${cpp}>(call, name, in.${member}, out)`
+      : `read(call, name, in.${member}, out.emplace<${tag}>())`;
+    const write = `write(call, ${standIn ? `${cpp}::of(*value)` : "*value"}, out.${member})`;
+    return { tag, read, write };
+  });
   return [
     `static_assert(std::variant_size_v<${type.cpp}> == ${cases.length + 1});`,
     reader(type, [
       "  switch (in.type) {",
       "    case 0: out = {}; break;",
-      cases.map(
-        ({ member, tag }) =>
-          `    case ${tag}: read(call, name, in.as.${member}, out.emplace<${tag}>()); break;`,
-      ),
+      cases.map(({ tag, read }) => `    case ${tag}: ${read}; break;`),
       `    default: call.refuse(name, "names no ${type.name}");`,
       "  }",
     ]),
     writer(type, [
       "  out.type = static_cast<uint8_t>(in.index());",
       cases.map(
-        ({ member, tag }) =>
-          `  if (const auto* value = std::get_if<${tag}>(&in)) write(call, *value, out.as.${member});`,
+        ({ tag, write }) => `  if (const auto* value = std::get_if<${tag}>(&in)) ${write};`,
       ),
     ]),
   ];

@@ -109,7 +109,11 @@ export class Marshal {
         if (type.as === "bytes") return `rt.setBytes(${at}, ${value}, "${label}");`;
         const each = this.writeFresh(type.element, "at", "item", label);
         const { size } = layoutOf(type.element);
-        return `rt.setList(${at}, ${size}, ${value}, "${label}", (at, item) => { ${each} });`;
+        const oneByOne = `rt.setList(${at}, ${size}, ${value}, "${label}", (at, item) => { ${each} });`;
+        // The elements of the matching typed array need no check.
+        const array = type.element.kind === "scalar" && TYPED_ARRAYS[type.element.store];
+        if (!array) return oneByOne;
+        return `if (${value} instanceof ${array}) rt.setArray(${at}, ${value}); else ${oneByOne}`;
       }
       case "optional": {
         const some = this.writeFresh(

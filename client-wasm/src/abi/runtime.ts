@@ -190,6 +190,12 @@ export class Runtime {
     this.#bytes.set(bytes, data);
   }
 
+  setArray(at: number, array: ArrayBufferView & ArrayLike<unknown>): void {
+    const { buffer, byteOffset, byteLength, length } = array;
+    const data = this.#startList(at, length && byteLength / length, length);
+    this.#bytes.set(new Uint8Array(buffer, byteOffset, byteLength), data);
+  }
+
   setString(at: number, text: string, label: string): void {
     if (typeof text !== "string") check.refuse(label, "a string", text);
     this.setBytes(at, encoder.encode(text), label);

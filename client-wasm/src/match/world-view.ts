@@ -46,8 +46,20 @@ export class WorldView<S extends Schema = AnySchema> {
     return abi.worldContacts(this.#rt, this.#world(), body);
   }
 
-  castRay(ray: abi.Ray): abi.RayHit | undefined {
+  castRay(ray: abi.Ray): abi.QueryHit | undefined {
     return abi.worldCastRay(this.#rt, this.#world(), ray);
+  }
+
+  castShape(cast: abi.ShapeCast): abi.QueryHit | undefined {
+    return abi.worldCastShape(this.#rt, this.#world(), cast);
+  }
+
+  overlap(query: abi.Overlap): ShapeId[] {
+    return abi.worldOverlap(this.#rt, this.#world(), query);
+  }
+
+  closestPoint(query: abi.PointQuery): abi.QueryHit | undefined {
+    return abi.worldClosestPoint(this.#rt, this.#world(), query);
   }
 
   /** A copy of a component's value. */

@@ -162,6 +162,17 @@ void read_pointer(Call& call, const char* name, const C* in, T& out) {
   }
 }
 
+template <class StandIn, class C, class Variant>
+void read_stand_in(Call& call, const char* name, const C& in, Variant& out) {
+  StandIn stand_in;
+  read(call, name, in, stand_in);
+  if (auto value = stand_in.resolve()) {
+    out = std::move(*value);
+  } else {
+    call.refuse(name, value.error().message.c_str());
+  }
+}
+
 /// The Error for a status that a callback returned.
 Error callback_error(retick_status status);
 
@@ -215,8 +226,12 @@ void write(Call& call, const T& in, C& out) {
     auto* elements = static_cast<Element*>(call.allocate(in.size() * sizeof(Element)));
     out.data = elements;
     out.size = static_cast<std::uint32_t>(in.size());
-    for (const auto& element : in) {
-      write(call, element, *elements++);
+    if constexpr (std::is_same_v<Element, typename T::value_type>) {
+      std::ranges::copy(in, elements);
+    } else {
+      for (const auto& element : in) {
+        write(call, element, *elements++);
+      }
     }
   }
 }

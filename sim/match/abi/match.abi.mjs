@@ -1,6 +1,7 @@
 // The C ABI of Match, and of Rules written on the far side of it. See sim/match/*.hpp.
 import * as t from "../../../tools/abi/declare.mjs";
 import { Layout, Tick } from "./base.abi.mjs";
+import { Geometry } from "./geometry-types.mjs";
 import world, { World } from "./world.abi.mjs";
 import { ComponentDef, HistoryLimits, Settings, StepOptions } from "./world-types.mjs";
 
@@ -18,6 +19,7 @@ export const GameDef = t.struct("GameDef", {
   input: Layout,
   components: t.list(ComponentDef),
   events: t.list(t.struct("EventDef", { name: required(t.string), layout: required(Layout) })),
+  level: field(t.list(Geometry), "Blocks that every player has, which snapshots only name."),
 });
 
 const MatchDef = t.input("MatchDef", { seed: t.u64, history: HistoryLimits, lanes: t.u32 });

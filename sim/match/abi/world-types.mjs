@@ -1,6 +1,7 @@
 // The types of sim/world/defs.hpp, as the C ABI has them. Defaults stay in C++.
 import * as t from "../../../tools/abi/declare.mjs";
-import { BodyId, Layout, Mat3, Position, Quat, ShapeId, Spawner, Vec3 } from "./base.abi.mjs";
+import { Layout, Position, ShapeId, Vec3 } from "./base.abi.mjs";
+import { Geometry } from "./geometry-types.mjs";
 
 const { bool, f32, field, required, u32 } = t;
 
@@ -19,6 +20,7 @@ export const Settings = t.struct(
     bounce_speed: field(f32, "Slower impacts do not bounce."),
     max_speed: f32,
     max_angular_speed: f32,
+    hit_speed: field(f32, "Slower impacts give no contactHit event."),
   },
   "Part of the state: hashed, stored and rolled back.",
 );
@@ -43,68 +45,11 @@ export const WorldDef = t.input("WorldDef", {
   settings: Settings,
   seed: t.u64,
   components: t.list(ComponentDef),
+  level: field(t.list(Geometry), "Blocks that snapshots only name. They carry any others in use."),
   history: HistoryLimits,
   max_bodies: u32,
   lanes: field(u32, "1, 4, 8 or 16; 0 picks the widest that the CPU has. Results do not change."),
 });
-
-export const BodyType = t.enumeration("BodyType", { Static: 0, Kinematic: 1, Dynamic: 2 });
-
-export const Geometry = t.union("Geometry", [
-  t.struct("Sphere", { radius: f32 }),
-  t.struct(
-    "Capsule",
-    { radius: f32, half_height: field(f32, "Leaves out the caps.") },
-    "Lies along its y axis.",
-  ),
-  t.struct("Box", { half_extents: Vec3 }),
-]);
-
-export const Material = t.struct("Material", {
-  density: f32,
-  friction: field(f32, "A pair has the geometric mean of the two."),
-  restitution: field(f32, "A pair has the larger of the two."),
-});
-
-export const ShapeDef = t.struct("ShapeDef", {
-  shape: required(Geometry),
-  material: Material,
-  position: field(Vec3, "In the body's frame."),
-  rotation: Quat,
-});
-
-export const BodyDef = t.input("BodyDef", {
-  type: field(BodyType, "Dynamic unless given."),
-  position: Position,
-  rotation: field(Quat, "Normalised for you; refused if zero."),
-  velocity: field(Vec3, "Of the centre of mass."),
-  angular_velocity: Vec3,
-  shape: field(Geometry, "Shape 0, at the origin. A dynamic body with no shape weighs 1 kg."),
-  material: Material,
-  linear_damping: field(f32, "Per second."),
-  angular_damping: f32,
-  awake: bool,
-  by: field(Spawner, "Whose counter gives the id: 0 for the world, or a player's slot plus 1."),
-});
-
-export const BodyState = t.output("BodyState", {
-  type: BodyType,
-  position: field(Position, "Of the body's origin."),
-  rotation: Quat,
-  velocity: field(Vec3, "Of the centre of mass."),
-  angular_velocity: Vec3,
-  awake: field(bool, "A kinematic body is awake while it moves, a static one never."),
-});
-
-export const BodyMass = t.output(
-  "BodyMass",
-  {
-    mass: f32,
-    centre: field(Vec3, "In the body's frame."),
-    inertia: field(Mat3, "About the centre, in the body's axes."),
-  },
-  "Zero mass and inertia for a body that is not dynamic.",
-);
 
 export const Contact = t.output(
   "Contact",
@@ -115,22 +60,32 @@ export const Contact = t.output(
     normal: field(Vec3, "From `other` to `shape`."),
     separation: field(f32, "Of the deepest point."),
     impulse: field(f32, "Along the normal over the last step that solved it, in N s."),
+    material: field(t.u8, "Of the triangles, if one of the two shapes has any."),
   },
   "One manifold of a body. Shapes within two centimetres count as touching.",
 );
 
-export const Ray = t.input("Ray", {
-  origin: required(Position),
-  direction: required(Vec3, "Normalised for you; refused if zero."),
-  max_distance: f32,
-  filter: t.input("QueryFilter", { ignore: BodyId }),
-});
-
-export const QueryHit = t.output("QueryHit", {
-  shape: ShapeId,
-  point: Position,
-  normal: Vec3,
-  distance: f32,
+export const WorldEvent = t.output("WorldEvent", {
+  type: t.enumeration(
+    "WorldEventType",
+    {
+      ContactBegin: 0,
+      ContactHit: 1,
+      ContactEnd: 2,
+      SensorEnter: 3,
+      SensorExit: 4,
+      BodyMoved: 5,
+      BodySlept: 6,
+    },
+    "Every begin or enter is followed by one end or exit, in which the ids may be dead.",
+  ),
+  shape: field(ShapeId, "The sensor, or the lower of a contact's two. For a body, `shape.body`."),
+  other: ShapeId,
+  point: field(Position, "Of a contact. For an end, where it began."),
+  normal: field(Vec3, "From `other` to `shape`."),
+  impulse: field(f32, "Along the normal over the step, in N s."),
+  speed: field(f32, "At which a hit's shapes approached."),
+  material: field(t.u8, "Of the triangles, for a begin or a hit."),
 });
 
 export const Focus = t.struct("Focus", { centre: required(Position), radius: required(f32) });

@@ -1,6 +1,9 @@
 // The C ABI of World. sim/world/world.hpp documents each function.
 import * as t from "../../../tools/abi/declare.mjs";
 import base, { BodyId, Position, Quat, ShapeId, Spawner, Tick, Vec3 } from "./base.abi.mjs";
+import * as b from "./body-types.mjs";
+import { blockFunctions } from "./geometry-types.mjs";
+import { queries } from "./query-types.mjs";
 import * as w from "./world-types.mjs";
 
 export const World = t.handle("World", "A rigid-body world; see sim/world/world.hpp.");
@@ -20,11 +23,16 @@ const world = t.methods(World, {
   settings: { returns: w.Settings },
   set_settings: { params: { settings: w.Settings } },
 
-  create_body: { params: { def: w.BodyDef }, returns: BodyId },
+  create_body: { params: { def: b.BodyDef }, returns: BodyId },
   destroy_body: { params: { body } },
   contains: { params: { body }, returns: t.bool },
-  body: { params: { body }, returns: w.BodyState },
-  mass: { params: { body }, returns: w.BodyMass },
+  body: { params: { body }, returns: b.BodyState },
+  mass: { params: { body }, returns: b.BodyMass },
+  set_mass: { params: { body, mass: b.MassOverride } },
+  set_type: { params: { body, type: b.BodyType } },
+  options: { params: { body }, returns: b.BodyOptions },
+  set_options: { params: { body, options: b.BodyOptions } },
+  move_to: { params: { body, position: Position, rotation: Quat } },
   set_pose: { params: { body, position: Position, rotation: Quat } },
   set_velocity: { params: { body, velocity: Vec3, angular_velocity: Vec3 } },
   set_damping: { params: { body, linear: t.f32, angular: t.f32 } },
@@ -35,16 +43,20 @@ const world = t.methods(World, {
   apply_force: { params: { body, force: Vec3 } },
   apply_force_at: { params: { body, force: Vec3, point: Position } },
   apply_torque: { params: { body, torque: Vec3 } },
-  add_shape: { params: { body, def: w.ShapeDef }, returns: ShapeId },
+  add_shape: { params: { body, def: b.ShapeDef }, returns: ShapeId },
   remove_shape: { params: { shape: ShapeId } },
-  shape: { params: { shape: ShapeId }, returns: w.ShapeDef },
+  shape: { params: { shape: ShapeId }, returns: b.ShapeDef },
+  set_shape: { params: { shape: ShapeId, def: b.ShapeDef } },
+  move_shape: { params: { shape: ShapeId, position: Vec3, rotation: Quat } },
+  set_filter: { params: { shape: ShapeId, filter: b.Filter } },
 
   body_count: { returns: t.u32 },
   bodies: bodyList,
   awake_bodies: bodyList,
   shapes: { params: { body }, returns: t.list(ShapeId), fills: true },
   contacts: { params: { body }, returns: t.list(w.Contact), fills: true },
-  cast_ray: { params: { ray: w.Ray }, returns: t.optional(w.QueryHit) },
+  events: { returns: t.list(w.WorldEvent), fills: true },
+  ...queries,
   poses: {
     doc: "x, y, z, qx, qy, qz, qw for each of the bodies.",
     params: { bodies: t.list(BodyId) },
@@ -84,10 +96,15 @@ export default {
   name: "world",
   doc: "The rigid-body world.",
   typescript: "client-wasm/src/generated/world.ts",
-  includes: ["sim/match/abi/world_helpers.hpp", "sim/world/world.hpp"],
+  includes: [
+    "sim/match/abi/block_helpers.hpp",
+    "sim/match/abi/world_helpers.hpp",
+    "sim/world/world.hpp",
+  ],
   imports: [base],
   functions: [
     ...world,
+    ...blockFunctions,
     ...t.methods(StageObserver, {
       create: {
         static: true,

@@ -13,6 +13,11 @@ namespace retick::abi {
 /// Seven numbers for each body, so that a page crosses the ABI once a frame, not once a body.
 Result<std::vector<double>> gather_poses(const World& world, std::span<const BodyId> bodies);
 
+/// World::cast_rays on plain numbers, which JavaScript can move in one copy. query-types.mjs gives
+/// their order.
+Result<std::vector<double>> cast_flat_rays(const World& world, std::span<const double> rays,
+                                           const QueryFilter& filter);
+
 std::unique_ptr<StageObserver> make_stage_observer(std::function<Status(const Stage&)> finished);
 
 }  // namespace retick::abi
