@@ -34,3 +34,14 @@ if(RETICK_SANITIZE)
   set_property(SOURCE ${width}/scalar.cpp ${width}/lanes4.cpp APPEND
                PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
 endif()
+
+if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL Release)
+  # Code that no step runs is built for a small download. So is the 1-lane kernel, which in wasm
+  # only vouches for the other.
+  set(cold ${sources})
+  list(FILTER cold INCLUDE REGEX "/sim/(match|state/(snapshot|layout)|dynamics/(mass|geometry_library)|\
+geometry/([a-z_]*builder|quickhull|block)|world/(arguments|bodies|body_edit|carried_geometry|create|\
+diff|explosion|internals|queries|restore|shape_queries|shapes|state_check|world))[./]")
+  set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS -Os)
+  set_property(SOURCE ${width}/scalar.cpp APPEND PROPERTY COMPILE_OPTIONS -Os -DRETICK_PORTABLE_KERNEL)
+endif()
