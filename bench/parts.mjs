@@ -54,3 +54,21 @@ export function bin(half, height) {
     ]),
   ];
 }
+
+/** @param {ArrayLike<number>} q @param {ArrayLike<number>} v @returns {Vec3} */
+export function rotated(q, v) {
+  const tx = 2 * (q[1] * v[2] - q[2] * v[1]);
+  const ty = 2 * (q[2] * v[0] - q[0] * v[2]);
+  const tz = 2 * (q[0] * v[1] - q[1] * v[0]);
+  return [
+    v[0] + q[3] * tx + q[1] * tz - q[2] * ty,
+    v[1] + q[3] * ty + q[2] * tx - q[0] * tz,
+    v[2] + q[3] * tz + q[0] * ty - q[1] * tx,
+  ];
+}
+
+/** The x and y axes of a joint's frame. @param {Quat} [frame] @returns {[Vec3, Vec3]} */
+export const axesOf = (frame = [0, 0, 0, 1]) => [
+  rotated(frame, [1, 0, 0]),
+  rotated(frame, [0, 1, 0]),
+];

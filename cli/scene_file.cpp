@@ -227,12 +227,48 @@ BodyDef read_body(const Node& node) {
   return body;
 }
 
+std::uint32_t read_index(const Node& node, std::size_t body_count) {
+  const auto body = node.as<std::uint32_t>();
+  node.expect(body < body_count, "a body's index, below " + std::to_string(body_count));
+  return body;
+}
+
+Range read_range(const Node& node) {
+  const std::vector<Node> n = node.tuple(2);
+  return {n[0].as<float>(), n[1].as<float>()};
+}
+
+JointType read_joint_type(const Node& node) {
+  if (const std::optional<Node> hinge = node.find("hinge")) {
+    node.allow_fields({"a", "b", "anchorA", "anchorB", "frame", "hinge"});
+    return RevoluteJoint{read_range(*hinge)};
+  }
+  node.allow_fields({"a", "b", "anchorA", "anchorB", "frame", "hinge", "cone", "twist"});
+  SphericalJoint socket;
+  if (const std::optional<Node> cone = node.find("cone")) {
+    socket.cone = cone->as<float>();
+  }
+  if (const std::optional<Node> twist = node.find("twist")) {
+    socket.twist = read_range(*twist);
+  }
+  return socket;
+}
+
+SceneJoint read_joint(const Node& node, std::size_t body_count) {
+  Quat frame;
+  node.read("frame", frame);
+  return {read_index(node.field("a"), body_count),
+          read_index(node.field("b"), body_count),
+          {.type = read_joint_type(node),
+           .frames = JointFrames{{node.field("anchorA").as<Vec3>(), frame},
+                                 {node.field("anchorB").as<Vec3>(), frame}}}};
+}
+
 std::vector<SceneImpulse> read_impulses(const Node& tick, std::size_t body_count) {
   std::vector<SceneImpulse> impulses;
   for (const Node& node : tick.list()) {
     const std::vector<Node> n = node.tuple(4);
-    const auto body = n[0].as<std::uint32_t>();
-    n[0].expect(body < body_count, "a body's index, below " + std::to_string(body_count));
+    const std::uint32_t body = read_index(n[0], body_count);
     impulses.push_back({body, {n[1].as<float>(), n[2].as<float>(), n[3].as<float>()}});
   }
   return impulses;
@@ -253,11 +289,6 @@ std::vector<Ray> read_rays(const Node& node) {
 SceneFile read_scene(const Node& root) {
   root.allow_fields({"name", "kind", "gravity", "dt", "sleep", "warmupTicks", "timedTicks",
                      "rollbackFrames", "halfWidth", "bodies", "joints", "impulses", "rays"});
-  if (const std::optional<Node> joints = root.find("joints"); joints && !joints->list().empty()) {
-    throw Refusal("joints: the scene has " + std::to_string(joints->list().size()) +
-                      ", and this version does not simulate joints",
-                  ErrorCode::Unsupported);
-  }
   SceneFile scene;
   root.read("name", scene.name);
   root.read("gravity", scene.settings.gravity);
@@ -267,6 +298,11 @@ SceneFile read_scene(const Node& root) {
   root.read("timedTicks", scene.timed_ticks);
   for (const Node& body : root.field("bodies").list()) {
     scene.bodies.push_back(read_body(body));
+  }
+  if (const std::optional<Node> joints = root.find("joints")) {
+    for (const Node& joint : joints->list()) {
+      scene.joints.push_back(read_joint(joint, scene.bodies.size()));
+    }
   }
   if (const std::optional<Node> impulses = root.find("impulses")) {
     for (const Node& tick : impulses->list()) {

@@ -16,12 +16,18 @@ struct SceneImpulse {
   Vec3 impulse;
 };
 
+struct SceneJoint {
+  std::uint32_t a = 0, b = 0;  ///< Indices into SceneFile::bodies.
+  JointDef def;
+};
+
 struct SceneFile {
   std::string name;
   Settings settings;
   Tick warmup_ticks = 0;
   Tick timed_ticks = 0;
   std::vector<BodyDef> bodies;
+  std::vector<SceneJoint> joints;
   std::vector<std::vector<SceneImpulse>> impulses;  ///< Applied before the step with that index.
   std::vector<Ray> rays;                            ///< Cast after every step.
 };

@@ -57,6 +57,18 @@ Result<std::vector<BodyId>> create_bodies(World& world, const SceneFile& scene) 
   return ids;
 }
 
+Status create_joints(World& world, const SceneFile& scene, const std::vector<BodyId>& ids) {
+  for (std::size_t i = 0; i < scene.joints.size(); ++i) {
+    JointDef def = scene.joints[i].def;
+    def.a = ids[scene.joints[i].a];
+    def.b = ids[scene.joints[i].b];
+    if (const Result<JointId> id = world.create_joint(def); !id) {
+      return at("joints" + index(i), id.error());
+    }
+  }
+  return {};
+}
+
 Status apply_impulses(World& world, const SceneFile& scene, const std::vector<BodyId>& ids) {
   const Tick tick = world.tick();
   for (std::size_t i = 0; tick < scene.impulses.size() && i < scene.impulses[tick].size(); ++i) {
@@ -77,6 +89,7 @@ Result<SceneRun> run_scene(const SceneFile& scene, const SceneRunDef& def) {
   RETICK_TRY(world);
   const Result<std::vector<BodyId>> ids = create_bodies(*world, scene);
   RETICK_TRY(ids);
+  RETICK_TRY(create_joints(*world, scene, *ids));
 
   SceneRun run;
   for (Tick tick = 0; tick < def.ticks; ++tick) {

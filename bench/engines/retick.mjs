@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { Engine, RayBatch } from "retick";
 import { shapeCache } from "../adapter.mjs";
 
-/** @import { Body, Scene } from "../scenes.mjs" */
+/** @import { Body, Joint, Scene } from "../scenes.mjs" */
 
 const wasm = new URL(import.meta.resolve("retick/retick.wasm"));
 const compiled = await WebAssembly.compile(await readFile(wasm));
@@ -31,6 +31,23 @@ function bodyDef({ dynamic, position, rotation, density, friction }, shape) {
   };
 }
 
+/** @param {Joint} joint @param {import("retick").BodyId[]} bodies @returns {import("retick").JointDef} */
+function jointDef({ a, b, anchorA, anchorB, frame, hinge, cone, twist }, bodies) {
+  const range = (/** @type {number[] | undefined} */ ends) =>
+    ends && { low: ends[0], high: ends[1] };
+  return {
+    ...(hinge
+      ? { type: "revolute", limits: range(hinge) }
+      : { type: "spherical", cone, twist: range(twist) }),
+    a: bodies[a],
+    b: bodies[b],
+    frames: {
+      a: { position: anchorA, rotation: frame },
+      b: { position: anchorB, rotation: frame },
+    },
+  };
+}
+
 /** @param {Scene} scene @returns {Promise<import("../adapter.mjs").Simulation>} */
 async function create(scene) {
   // An instance's memory never shrinks, so each scene gets its own.
@@ -44,6 +61,7 @@ async function create(scene) {
   });
   const bodies = scene.bodies.map((body) => world.createBody(bodyDef(body, shapes.get(body))));
   const batch = new RayBatch((scene.rays?.length ?? 0) / 7);
+  for (const joint of scene.joints) world.createJoint(jointDef(joint, bodies));
   const impulse = new Float64Array(3);
 
   /** @type {(body: number, x: number, y: number, z: number) => void} */
@@ -92,6 +110,6 @@ async function describe() {
 export default {
   settings: await describe(),
   wasm,
-  unsupported: (scene) => (scene.joints.length > 0 ? "no joints" : undefined),
+
   create,
 };

@@ -7,6 +7,7 @@ export type {
   BodyId,
   ErrorCode,
   FieldType,
+  JointId,
   Mat3,
   Position,
   Quat,
@@ -45,14 +46,21 @@ export type {
   HeightFieldDef,
   HistoryLimits,
   HullOptions,
+  JointFrames,
+  JointState,
   MassOverride,
   Material,
   MaterialInit,
   MeshDef,
+  Motor,
+  MotorInit,
+  OrientationDrive,
+  OrientationDriveInit,
   Overlap,
   PointQuery,
   QueryFilter,
   QueryHit,
+  Range,
   Ray,
   Report,
   ReportInit,
@@ -61,6 +69,8 @@ export type {
   ShapeCast,
   ShapeDef,
   ShapeDefInit,
+  Spring,
+  SpringInit,
   Stage,
   StepOptions,
   StepStats,
@@ -68,6 +78,7 @@ export type {
   WorldEventType,
 } from "./generated/world.ts";
 export { type GeometryBlock, HOLE } from "./geometry-block.ts";
+export type { Joint, JointDef } from "./joint.ts";
 export type { FieldSpec, FieldSpecs, ValueOf } from "./layout.ts";
 export { type CloseCause, ConnectionError } from "./match/close.ts";
 export { type ConnectOptions, connect } from "./match/connect.ts";

@@ -4,8 +4,9 @@ import type { Runtime } from "./abi/runtime.ts";
 import { amended } from "./amended.ts";
 import type { Component } from "./component.ts";
 import { RetickError } from "./error.ts";
-import type { BodyId, ShapeId } from "./generated/base.ts";
+import type { BodyId, JointId, ShapeId } from "./generated/base.ts";
 import * as abi from "./generated/world.ts";
+import { flatten, type Joint, type JointDef, nest } from "./joint.ts";
 import { RayBatch } from "./ray-batch.ts";
 
 /** x, y and z, in any array. It is read at once and not kept, so it can be used again. */
@@ -186,6 +187,63 @@ export class World {
   /** What the last step reported, by type and then by ids. */
   events(): abi.WorldEvent[] {
     return abi.worldEvents(this.#rt, this.#self);
+  }
+
+  // ---- Joints. Every change wakes the two bodies, and destroying a body destroys its joints.
+
+  createJoint(def: JointDef): JointId {
+    return abi.worldCreateJoint(this.#rt, this.#self, nest(def));
+  }
+
+  destroyJoint(joint: JointId): void {
+    abi.worldDestroyJoint(this.#rt, this.#self, joint);
+  }
+
+  containsJoint(joint: JointId): boolean {
+    return abi.worldContainsJoint(this.#rt, this.#self, joint);
+  }
+
+  joint(joint: JointId): Joint {
+    return flatten(abi.worldJoint(this.#rt, this.#self, joint));
+  }
+
+  jointState(joint: JointId): abi.JointState {
+    return abi.worldJointState(this.#rt, this.#self, joint);
+  }
+
+  /** Changes a joint and keeps its id, type and bodies. To change one thing, start from `joint`. */
+  setJoint(joint: JointId, def: JointDef): void {
+    abi.worldSetJoint(this.#rt, this.#self, joint, nest(def));
+  }
+
+  /** Of a revolute, prismatic, distance or wheel joint. A call that changes nothing wakes nothing. */
+  setMotor(joint: JointId, motor: abi.MotorInit): void {
+    abi.worldSetMotor(this.#rt, this.#self, joint, motor);
+  }
+
+  /** The same four; a wheel's is its suspension. */
+  setSpring(joint: JointId, spring: abi.SpringInit): void {
+    abi.worldSetSpring(this.#rt, this.#self, joint, spring);
+  }
+
+  /** Of a wheel joint. */
+  setSteering(joint: JointId, angle: number): void {
+    abi.worldSetSteering(this.#rt, this.#self, joint, angle);
+  }
+
+  /** Of a spherical joint. */
+  setDrive(joint: JointId, drive: abi.OrientationDriveInit): void {
+    abi.worldSetDrive(this.#rt, this.#self, joint, drive);
+  }
+
+  get jointCount(): number {
+    return abi.worldJointCount(this.#rt, this.#self);
+  }
+
+  /** Of one body, or of the whole world. */
+  joints(body?: BodyId): JointId[] {
+    if (body === undefined) return abi.worldJoints(this.#rt, this.#self);
+    return abi.worldBodyJoints(this.#rt, this.#self, body);
   }
 
   // ---- Queries. A shape gives one hit at most. Hits go by distance, and then by id.

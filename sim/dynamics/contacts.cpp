@@ -133,8 +133,9 @@ void commit_contacts(Tables& tables, Graph& graph, ContactChanges& changes) {
   }
 }
 
-bool may_collide(const Tables& tables, const Graph& /*graph*/, Slot shape_a, Slot shape_b) {
-  return meet(tables.shapes[shape_a].filter(), tables.shapes[shape_b].filter());
+bool may_collide(const Tables& tables, const Graph& graph, Slot shape_a, Slot shape_b) {
+  return !graph.joints().separates(graph.shape(shape_a).body, graph.shape(shape_b).body) &&
+         meet(tables.shapes[shape_a].filter(), tables.shapes[shape_b].filter());
 }
 
 bool still_fits(const Tables& tables, const Pair& pair, const ContactGeometry& contact) {

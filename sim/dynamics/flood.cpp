@@ -27,13 +27,17 @@ std::uint32_t Flood::add_node(Slot body) {
   nodes_.push_back({.body = body,
                     .root = node,
                     .dynamic = tables_.bodies[body].type == BodyType::Dynamic,
-                    .awake = tables_.motions[body].awake != 0});
+                    .awake = tables_.motions[body].awake != 0,
+                    .substeps = tables_.bodies[body].substeps});
   return places_[body] = node;
 }
 
 void Flood::run() {
   gathered_.reserve(kPairsPerRange);
   for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
+    if (tables_.joints.forces.size() != 0) {
+      follow_joints(node);
+    }
     graph_.for_each_pair(nodes_[node].body, [&](Slot pair, std::uint32_t side) {
       // The earlier of a pair's two nodes takes it.
       if (places_[graph_.pair(pair).bodies[1 - side]] > node) {
@@ -47,6 +51,28 @@ void Flood::run() {
       collide_gathered();
     }
   }
+}
+
+void Flood::unite(std::uint32_t a, std::uint32_t b) {
+  const std::uint32_t root_a = root_of(a);
+  const std::uint32_t root_b = root_of(b);
+  nodes_[std::max(root_a, root_b)].root = std::min(root_a, root_b);
+}
+
+void Flood::follow_joints(std::uint32_t node) {
+  const JointGraph& joints = graph_.joints();
+  const bool dynamic = nodes_[node].dynamic;
+  joints.for_each(nodes_[node].body, [&](Slot joint, Slot other) {
+    if (!joints.acts(joint)) {
+      return;
+    }
+    nodes_[node].jointed = true;
+    if (tables_.bodies[other].type != BodyType::Dynamic) {
+      nodes_[node].carried = nodes_[node].carried || tables_.motions[other].awake != 0;
+    } else if (const std::uint32_t found = reach(other); dynamic && found > node) {
+      unite(node, found);
+    }
+  });
 }
 
 void Flood::collide_gathered() {
@@ -67,9 +93,7 @@ void Flood::connect(const ContactChanges::Touch& touch) {
   std::uint32_t a = kNoIndex;
   if (graph_.shape(pair.shapes[touch.side_a]).type == BodyType::Dynamic) {
     a = reach(body_a);
-    const std::uint32_t root_a = root_of(a);
-    const std::uint32_t root_b = root_of(b);
-    nodes_[std::max(root_a, root_b)].root = std::min(root_a, root_b);
+    unite(a, b);
   } else if (tables_.motions[body_a].awake != 0) {
     nodes_[b].carried = true;
   }

@@ -21,7 +21,9 @@ class Flood {
     std::uint32_t first_edge = kNoIndex;  ///< In key order.
     bool dynamic;
     bool awake;
-    bool carried = false;  ///< It touches a moving kinematic body.
+    std::uint8_t substeps;
+    bool jointed = false;
+    bool carried = false;  ///< It touches or hangs from a moving kinematic body.
   };
 
   /// A manifold. It is in the list of its lower dynamic body.
@@ -42,6 +44,8 @@ class Flood {
   void run();
 
   [[nodiscard]] bool reached(Slot body) const { return places_[body] != kNoIndex; }
+  [[nodiscard]] std::uint32_t node_of(Slot body) const { return places_[body]; }
+  [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
   [[nodiscard]] std::span<const Edge> edges() const { return edges_; }
   /// The manifolds that report hits.
@@ -60,6 +64,8 @@ class Flood {
  private:
   std::uint32_t reach(Slot body) { return reached(body) ? places_[body] : add_node(body); }
   std::uint32_t add_node(Slot body);
+  void unite(std::uint32_t a, std::uint32_t b);
+  void follow_joints(std::uint32_t node);
   void collide_gathered();
   void connect(const ContactChanges::Touch& touch);
 

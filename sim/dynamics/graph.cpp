@@ -96,6 +96,7 @@ void Graph::unlink(Slot slot) {
 }
 
 void Graph::collect(Tick oldest) {
+  joints_.collect(oldest);
   tables_.contact_rows.collect(oldest, [&](Slot pair) { unlink(pair); });
   tables_.shape_rows.collect(oldest, [&](Slot shape) {
     const ShapeNode& node = shapes_[shape];

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/collision/bounds_tree.hpp"
+#include "sim/dynamics/joint_graph.hpp"
 #include "sim/dynamics/tables.hpp"
 
 namespace retick::detail {
@@ -64,7 +65,7 @@ struct Pose {
 
 class Graph {
  public:
-  explicit Graph(Tables& tables) : tables_(tables) {}
+  explicit Graph(Tables& tables) : tables_(tables), joints_(tables) {}
 
   // Rows of these three kinds are made here, so that each has its node.
   Slot body_row(BodyId id);
@@ -79,7 +80,7 @@ class Graph {
   /// Whether collect() sees to these rows.
   [[nodiscard]] bool owns(const Rows& rows) const {
     return &rows == &tables_.body_rows || &rows == &tables_.shape_rows ||
-           &rows == &tables_.contact_rows;
+           &rows == &tables_.contact_rows || &rows == &tables_.joints.rows;
   }
   /// Takes a shape out of the broad phase; the next update() puts it back afresh.
   void forget(Slot shape);
@@ -89,6 +90,9 @@ class Graph {
   [[nodiscard]] const ShapeNode& shape(Slot slot) const { return shapes_[slot]; }
   [[nodiscard]] const Pair& pair(Slot slot) const { return pairs_[slot]; }
   SeparationHint& hint(Slot pair) { return pairs_[pair].hint; }
+
+  JointGraph& joints() { return joints_; }
+  [[nodiscard]] const JointGraph& joints() const { return joints_; }
 
   /// In id order.
   std::span<const Slot> awake_bodies();
@@ -164,6 +168,7 @@ class Graph {
   void unlink(Slot pair);
 
   Tables& tables_;
+  JointGraph joints_;
   std::vector<BodyNode> bodies_;
   std::vector<ShapeNode> shapes_;
   std::vector<Pair> pairs_;

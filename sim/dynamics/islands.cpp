@@ -1,5 +1,7 @@
 #include "sim/dynamics/islands.hpp"
 
+#include <algorithm>
+
 #include "sim/base/sort.hpp"
 
 namespace retick::detail {
@@ -22,6 +24,8 @@ void Islands::build(const Tables& tables, Flood& flood) {
       const std::uint32_t root = flood.root_of(i);
       Island& island = islands_[root];
       ++island.bodies;
+      island.kind = {std::max(island.kind.substeps, node.substeps),
+                     island.kind.jointed || node.jointed};
       // Rule 3: an island that the flood reached but that is asleep is not solved.
       island.active = island.active || node.awake || node.carried;
       island.restless = island.restless || node.carried;
@@ -33,14 +37,13 @@ void Islands::build(const Tables& tables, Flood& flood) {
 
   // batch_ends_ holds each batch's size, then its next free place, and so at last its end.
   batch_ends_.clear();
+  kinds_.clear();
+  open_.clear();
   count_ = 0;
   for (Island& island : islands_) {
     if (island.active) {
-      if (batch_ends_.empty() || batch_ends_.back() >= kBatchBodies) {
-        batch_ends_.push_back(0);
-      }
-      island.batch = static_cast<std::uint32_t>(batch_ends_.size() - 1);
-      batch_ends_.back() += island.bodies;
+      island.batch = batch_for(island.kind);
+      batch_ends_[island.batch] += island.bodies;
       ++count_;
     }
   }
@@ -52,6 +55,19 @@ void Islands::build(const Tables& tables, Flood& flood) {
   for (const Ranked& r : ranked_) {
     members_[batch_ends_[islands_[r.member.island].batch]++] = r.member;
   }
+}
+
+std::uint32_t Islands::batch_for(const Kind& kind) {
+  const auto open =
+      std::ranges::find(open_, kind, [&](std::uint32_t batch) { return kinds_[batch]; });
+  if (open != open_.end() && batch_ends_[*open] < kBatchBodies) {
+    return *open;
+  }
+  const auto batch = static_cast<std::uint32_t>(kinds_.size());
+  (open == open_.end() ? open_.emplace_back() : *open) = batch;
+  kinds_.push_back(kind);
+  batch_ends_.push_back(0);
+  return batch;
 }
 
 void Islands::put_resting_to_sleep(Tables& tables, const Flood& flood, float sleep_delay) {

@@ -16,6 +16,14 @@ class Islands {
     std::uint32_t island;
   };
 
+  /// What the islands of one batch have in common.
+  struct Kind {
+    std::uint8_t substeps = 0;  ///< The most that any of an island's bodies asks for.
+    bool jointed = false;
+
+    bool operator==(const Kind&) const = default;
+  };
+
   void build(const Tables& tables, Flood& flood);
 
   /// A batch is whole islands, with each one's bodies in id order. How islands share batches
@@ -25,6 +33,7 @@ class Islands {
     const std::uint32_t first = index == 0 ? 0 : batch_ends_[index - 1];
     return {members_.data() + first, batch_ends_[index] - first};
   }
+  [[nodiscard]] Kind kind(std::size_t batch) const { return kinds_[batch]; }
   [[nodiscard]] std::span<const Member> members() const { return members_; }
   [[nodiscard]] std::uint32_t count() const { return count_; }
 
@@ -36,6 +45,7 @@ class Islands {
   struct Island {
     std::uint32_t bodies = 0;
     std::uint32_t batch = kNoIndex;
+    Kind kind;
     bool active = false;
     bool restless = false;
   };
@@ -44,10 +54,14 @@ class Islands {
     Member member;
   };
 
+  std::uint32_t batch_for(const Kind& kind);
+
   std::vector<Island> islands_;
   std::vector<Ranked> ranked_;
   std::vector<Member> members_;
   std::vector<std::uint32_t> batch_ends_;
+  std::vector<Kind> kinds_;
+  std::vector<std::uint32_t> open_;  ///< The last batch of each kind.
   std::uint32_t count_ = 0;
 };
 

@@ -41,7 +41,8 @@ struct Body {
   float sweep_distance = kNeverSwept;  ///< The body is swept if a point of it moves farther.
   BodyType type = BodyType::Dynamic;
   std::uint8_t flags = 0;
-  std::uint16_t locks = 0;  ///< A bit each for x, y and z, then for turning about them.
+  std::uint8_t locks = 0;     ///< A bit each for x, y and z, then for turning about them.
+  std::uint8_t substeps = 0;  ///< The fewest that its island takes.
   std::uint32_t next_shape = 0;
 
   [[nodiscard]] bool has(std::uint8_t flag) const { return (flags & flag) != 0; }
@@ -56,7 +57,7 @@ struct Record<Body> {
       RETICK_FIELD(linear_damping), RETICK_FIELD(angular_damping), RETICK_FIELD(extent),
       RETICK_FIELD(gravity_scale),  RETICK_FIELD(centre),          RETICK_FIELD(sweep_distance),
       RETICK_FIELD(type),           RETICK_FIELD(flags),           RETICK_FIELD(locks),
-      RETICK_FIELD(next_shape)};
+      RETICK_FIELD(substeps),       RETICK_FIELD(next_shape)};
 };
 
 /// What the game gave in place of the shapes' own mass properties. Body holds the outcome.

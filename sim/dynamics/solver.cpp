@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/state/canonical.hpp"
+
 namespace retick::detail {
 namespace {
 
@@ -26,8 +28,9 @@ void make_room(std::vector<T>& items, std::size_t size) {
 }  // namespace
 
 std::uint32_t Solver::solve(Tables& tables, const Flood& flood,
-                            std::span<const Islands::Member> members,
-                            const StepConstants& constants, const Kernel& kernel) {
+                            std::span<const Islands::Member> members, bool jointed,
+                            const StepConstants& constants, std::uint32_t usual_substeps,
+                            const Kernel& kernel) {
   const auto body_count = static_cast<std::uint32_t>(members.size());
   spare_motion_ = {};
   list_bodies(tables, flood, members, kernel.lanes);
@@ -36,15 +39,25 @@ std::uint32_t Solver::solve(Tables& tables, const Flood& flood,
   make_room(contacts_, plan_runs(kernel.lanes));
   list_contacts(tables, flood, body_count, kernel.lanes);
 
-  const Batch batch{.constants = &constants,
-                    .bodies = bodies_.data(),
-                    .body_vectors = vectors_for(body_count + 1, kernel.lanes),
-                    .contacts = contacts_.data(),
-                    .runs = runs_.data(),
-                    .run_count = static_cast<std::uint32_t>(runs_.size()),
-                    .fast = fast_.data()};
+  Batch batch{.constants = &constants,
+              .bodies = bodies_.data(),
+              .body_vectors = vectors_for(body_count + 1, kernel.lanes),
+              .contacts = contacts_.data(),
+              .runs = runs_.data(),
+              .run_count = static_cast<std::uint32_t>(runs_.size()),
+              .fast = fast_.data()};
+  if (jointed) {
+    batch.joints =
+        joints_.pack(tables, flood, members, batch.body_vectors * kernel.lanes, kernel.lanes);
+  }
+  const float share = static_cast<float>(usual_substeps) / static_cast<float>(constants.substeps);
+  scale_impulses(tables, flood, share);
   make_room(scratch_, kernel.scratch_bytes(batch) / sizeof(Line) + 1);
   const std::size_t fast = kernel.solve(batch, reinterpret_cast<std::byte*>(scratch_.data()));
+  scale_impulses(tables, flood, 1 / share);
+  if (jointed) {
+    joints_.check_loads(tables, flood.graph().joints(), constants.time_step);
+  }
 
   for (const FastBody& body : std::span(fast_).first(fast)) {
     tables.sweeps.set(body.slot, body.start);
@@ -55,6 +68,29 @@ std::uint32_t Solver::solve(Tables& tables, const Flood& flood,
     }
   }
   return static_cast<std::uint32_t>(coloured_.size());
+}
+
+/// Stored impulses are those of one of the world's substeps, so that they still fit when an island
+/// with shorter ones takes a contact in or lets it go.
+void Solver::scale_impulses(Tables& tables, const Flood& flood, float factor) const {
+  if (factor == 1) {
+    return;
+  }
+  const auto scale = [factor](std::span<float> impulses) {
+    for (float& impulse : impulses) {
+      impulse = canonical(impulse * factor);
+    }
+  };
+  for (const Coloured& coloured : coloured_) {
+    const Slot pair = flood.edges()[coloured.edge].pair;
+    ContactImpulses& impulses = tables.impulses.edit(pair);
+    scale(impulses.normal);
+    scale(impulses.tangent);
+    scale({&impulses.twist, 1});
+    if (tables.extras.has(pair)) {
+      scale(tables.extras.edit(pair).rolling);
+    }
+  }
 }
 
 void Solver::list_bodies(Tables& tables, const Flood& flood,

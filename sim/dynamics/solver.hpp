@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/dynamics/islands.hpp"
+#include "sim/dynamics/joint_packer.hpp"
 #include "sim/dynamics/kernel/batch.hpp"
 
 namespace retick::detail {
@@ -15,9 +16,10 @@ namespace retick::detail {
 /// Holds only scratch memory, so each worker can have its own.
 class Solver {
  public:
-  /// Returns the number of contacts solved.
+  /// Returns the number of contacts solved. `usual_substeps` is the world's number.
   std::uint32_t solve(Tables& tables, const Flood& flood, std::span<const Islands::Member> members,
-                      const StepConstants& constants, const Kernel& kernel);
+                      bool jointed, const StepConstants& constants, std::uint32_t usual_substeps,
+                      const Kernel& kernel);
 
  private:
   // Contacts are solved one colour after another: those between dynamic bodies, their overflow,
@@ -53,6 +55,9 @@ class Solver {
   void list_contacts(Tables& tables, const Flood& flood, std::uint32_t spare_body,
                      std::uint32_t lanes);
 
+  void scale_impulses(Tables& tables, const Flood& flood, float factor) const;
+
+  JointPacker joints_;
   std::vector<NodeState> nodes_;
   std::vector<Coloured> coloured_;
   /// Each bucket's size, and then its next place in contacts_.

@@ -3,6 +3,7 @@
 
 #include "sim/dynamics/contact_records.hpp"
 #include "sim/dynamics/geometry_library.hpp"
+#include "sim/dynamics/joint_tables.hpp"
 #include "sim/dynamics/records.hpp"
 #include "sim/state/store.hpp"
 
@@ -22,7 +23,8 @@ struct Tables {
         shapes(store.add_table<Shape>(shape_rows)),
         contacts(store.add_table<ContactGeometry>(contact_rows)),
         impulses(store.add_table<ContactImpulses>(contact_rows)),
-        extras(store.add_table<ContactExtras>(contact_rows)) {}
+        extras(store.add_table<ContactExtras>(contact_rows)),
+        joints(store) {}
 
   [[nodiscard]] BodyId body_id(Slot body) const { return {body_rows.key(body)[0]}; }
   [[nodiscard]] ShapeId shape_id(Slot shape) const {
@@ -49,6 +51,7 @@ struct Tables {
   TableOf<ContactGeometry>& contacts;
   TableOf<ContactImpulses>& impulses;
   TableOf<ContactExtras>& extras;
+  JointTables joints;
   GeometryLibrary geometry;  ///< What the shapes' hashes name.
 };
 

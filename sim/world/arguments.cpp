@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "sim/dynamics/contact_records.hpp"
+#include "sim/dynamics/joint_records.hpp"
 #include "sim/state/canonical.hpp"
 
 namespace retick::detail {
@@ -201,7 +202,7 @@ std::string format_key(const std::string& table, const Key& key) {
     return to_string(shape_id(word).body) + "/" + std::to_string(shape_id(word).index);
   };
   if (table == Record<Body>::kName || table == Record<Motion>::kName ||
-      table == Record<Load>::kName) {
+      table == Record<Load>::kName || table.starts_with(Record<Joint>::kName)) {
     return to_string({key[0]});
   }
   if (table == Record<ContactGeometry>::kName || table == Record<ContactImpulses>::kName) {

@@ -41,6 +41,8 @@ Status check(const BodyDef& def) {
 
 Status apply(const BodyOptions& options, Body& body) {
   RETICK_TRY(detail::check_gravity_scale(options.gravity_scale));
+  RETICK_TRY(detail::check("substeps", static_cast<float>(options.substeps), 0, 64));
+  body.substeps = static_cast<std::uint8_t>(options.substeps);
   if (options.continuous > Continuous::Bullet) {
     return Error{ErrorCode::InvalidArgument, "the kind of continuous collision is unknown"};
   }
@@ -64,11 +66,7 @@ Result<BodyId> take_id(Engine& engine, Spawner spawner) {
                                               std::to_string(engine.def.max_bodies) +
                                               " bodies (max_bodies)"};
   }
-  detail::SpawnerRecord& record = engine.edit_spawner(spawner);
-  if (record.serial == std::numeric_limits<std::uint32_t>::max()) {
-    return Error{ErrorCode::LimitReached, "the spawner has used all of its 2^32 serial numbers"};
-  }
-  return BodyId::make(spawner, static_cast<std::uint32_t>(++record.serial));
+  return engine.next_id(spawner);
 }
 
 void write_override(Tables& tables, Slot slot, const MassRecord& mass) {
@@ -152,6 +150,8 @@ Status World::destroy_body(BodyId body) {
   detail::wake_neighbours(tables, engine_->graph, slot);
   detail::erase_contacts(*engine_, slot);
   engine_->graph.for_each_shape(slot, [&](Slot shape) { detail::erase_shape(*engine_, shape); });
+  engine_->graph.joints().for_each(slot,
+                                   [&](Slot joint, Slot /*other*/) { tables.joints.erase(joint); });
   engine_->forget_target(slot);
   tables.masses.erase(slot);
   tables.loads.erase(slot);
@@ -228,7 +228,8 @@ Result<BodyOptions> World::options(BodyId body) const {
                      .continuous = record.has(Body::kDiscrete) ? Continuous::Off : swept,
                      .always_awake = record.has(Body::kAlwaysAwake),
                      .parked = record.has(Body::kParked),
-                     .report_motion = record.has(Body::kReportsMotion)};
+                     .report_motion = record.has(Body::kReportsMotion),
+                     .substeps = record.substeps};
 }
 
 Status World::set_options(BodyId body, const BodyOptions& options) {

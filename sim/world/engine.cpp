@@ -1,10 +1,12 @@
 #include "sim/world/engine.hpp"
 
+#include <limits>
 #include <utility>
 
 #include "sim/dynamics/integrate.hpp"
 #include "sim/state/canonical.hpp"
 #include "sim/world/carried_geometry.hpp"
+#include "sim/world/joint_edit.hpp"
 #include "sim/world/settings.hpp"
 
 namespace retick::detail {
@@ -78,6 +80,7 @@ void Engine::step(const std::optional<Focus>& focus) {
   journal.begin(Phase::CrossIsland);
   sweeps.run();
   finished(Stage::Sweeps);
+  break_joints(*this);
   events.publish(sweeps.moved());
   end_tick();
   finished(Stage::Finish);
@@ -124,7 +127,11 @@ void Engine::solve_islands() {
            .islands = islands.count(),
            .bodies = static_cast<std::uint32_t>(islands.members().size())};
   for (std::size_t batch = 0; batch < islands.batch_count(); ++batch) {
-    stats.contacts += solver.solve(tables, flood, islands.batch(batch), constants, *kernel);
+    const Islands::Kind kind = islands.kind(batch);
+    SettingsRecord own = settings();
+    own.substeps = std::max<std::uint32_t>(own.substeps, kind.substeps);
+    stats.contacts += solver.solve(tables, flood, islands.batch(batch), kind.jointed,
+                                   step_constants(own), constants.substeps, *kernel);
   }
   if (constants.sleep) {
     islands.put_resting_to_sleep(tables, flood, constants.sleep_delay);
@@ -218,6 +225,14 @@ SpawnerRecord& Engine::edit_spawner(Spawner spawner) {
     spawners.set(slot, {});
   }
   return spawners.edit(slot);
+}
+
+Result<BodyId> Engine::next_id(Spawner spawner) {
+  SpawnerRecord& record = edit_spawner(spawner);
+  if (record.serial == std::numeric_limits<std::uint32_t>::max()) {
+    return Error{ErrorCode::LimitReached, "the spawner has used all of its 2^32 serial numbers"};
+  }
+  return BodyId::make(spawner, static_cast<std::uint32_t>(++record.serial));
 }
 
 void Engine::set_slack() {

@@ -25,6 +25,8 @@ struct Engine {
   bool redo();
   void restart_history();
   SpawnerRecord& edit_spawner(Spawner spawner);
+  /// For a body or a joint.
+  Result<BodyId> next_id(Spawner spawner);
   void forget_target(Slot body);
   /// Every record, and the geometry that is not the level's.
   [[nodiscard]] Image capture() const;

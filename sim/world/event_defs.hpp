@@ -30,7 +30,7 @@ struct WorldEvent {
   float impulse = 0;          ///< Along the normal over the step, in N s.
   float speed = 0;            ///< At which a hit's shapes approached.
   std::uint8_t material = 0;  ///< Of the triangles, for a begin or a hit.
-  JointId joint;              ///< That broke: at `point`, with a force of `impulse` along `normal`.
+  JointId joint;              ///< That broke: at `point`, with `impulse` on B along `normal`.
 
   bool operator==(const WorldEvent&) const = default;
 };

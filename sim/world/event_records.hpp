@@ -8,7 +8,7 @@
 
 namespace retick::detail {
 
-/// Keyed by (shape, other shape, type), and erased when the next step begins.
+/// Keyed by (shape, other shape, type + 256 * joint), and erased when the next step begins.
 struct EventRecord {
   Position point;
   Vec3 normal;

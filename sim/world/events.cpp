@@ -44,6 +44,12 @@ void Events::emit(WorldEventType type, std::uint64_t shape, std::uint64_t other,
   events.set(events.rows().find_or_add({shape, other, static_cast<std::uint64_t>(type)}), record);
 }
 
+void Events::emit_break(JointId joint, BodyId a, BodyId b, const EventRecord& record) {
+  const std::uint64_t word =
+      joint.value << 8U | static_cast<std::uint64_t>(WorldEventType::JointBroke);
+  events.set(events.rows().find_or_add({shape_key({b}), shape_key({a}), word}), record);
+}
+
 /// A manifold's centre, with its normal from the higher shape to the lower.
 EventRecord Events::describe(Slot row) const {
   const ContactGeometry& contact = tables_.contacts[row];
@@ -215,17 +221,19 @@ void Events::list(std::vector<WorldEvent>& out) const {
   events.for_each([&](Slot slot) {
     const Key& key = events.rows().key(slot);
     const EventRecord& record = events[slot];
-    out.push_back({.type = static_cast<WorldEventType>(key[2]),
+    out.push_back({.type = static_cast<WorldEventType>(key[2] & 0xFFU),
                    .shape = shape_id(key[0]),
                    .other = shape_id(key[1]),
                    .point = record.point,
                    .normal = record.normal,
                    .impulse = record.impulse,
                    .speed = record.speed,
-                   .material = static_cast<std::uint8_t>(record.material)});
+                   .material = static_cast<std::uint8_t>(record.material),
+                   .joint = {key[2] >> 8U}});
   });
   std::sort(out.begin(), out.end(), [](const WorldEvent& a, const WorldEvent& b) {
-    return std::tie(a.type, a.shape, a.other) < std::tie(b.type, b.shape, b.other);
+    return std::tie(a.type, a.shape, a.other, a.joint) <
+           std::tie(b.type, b.shape, b.other, b.joint);
   });
 }
 

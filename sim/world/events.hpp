@@ -29,6 +29,8 @@ class Events {
 
   void emit(WorldEventType type, std::uint64_t shape, std::uint64_t other,
             const EventRecord& record = {});
+  /// Two bodies may have many joints, so the joint's id is part of the key.
+  void emit_break(JointId joint, BodyId a, BodyId b, const EventRecord& record);
   void list(std::vector<WorldEvent>& out) const;
 
   TableOf<EventRecord>& events;

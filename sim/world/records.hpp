@@ -55,7 +55,7 @@ struct Record<Clock> {
 
 /// Keyed by the spawner's number. One that has done nothing yet has no record.
 struct SpawnerRecord {
-  std::uint64_t serial = 0;  ///< Of its newest body.
+  std::uint64_t serial = 0;  ///< Of its newest body or joint.
   std::uint64_t draws = 0;   ///< From its random stream.
 };
 

@@ -59,8 +59,8 @@ void Rerun::mark(Slot body, std::uint8_t flags) {
   flags_[body] |= flags;
 }
 
-void Rerun::seed_ends(Slot pair) {
-  for (const Slot body : graph_.pair(pair).bodies) {
+void Rerun::seed_ends(const std::array<Slot, 2>& bodies) {
+  for (const Slot body : bodies) {
     if (tables_.bodies.has(body) && tables_.bodies[body].type == BodyType::Dynamic) {
       mark(body, kSeed);
     }
@@ -70,7 +70,7 @@ void Rerun::seed_ends(Slot pair) {
 /// Rule 2: a differing body is a seed, and a differing contact seeds its dynamic bodies.
 void Rerun::mark_differences(const TickLog& earlier) {
   const auto body_differs = [&](Slot body) { mark(body, kDiffers | kSeed); };
-  const auto contact_differs = [&](Slot pair) { seed_ends(pair); };
+  const auto contact_differs = [&](Slot pair) { seed_ends(graph_.pair(pair).bodies); };
   divergence_.for_each(tables_.motions, body_differs);
   divergence_.for_each(tables_.bodies, body_differs);
   divergence_.for_each(tables_.loads, body_differs);
@@ -90,13 +90,28 @@ void Rerun::mark_differences(const TickLog& earlier) {
   }
 }
 
+/// Rule 2: a differing joint seeds its dynamic bodies; its row names them, whichever run has it. So
+/// does any joint of a differing body, which may have been parked since and lead the flood nowhere.
+void Rerun::mark_joint_differences() {
+  const JointGraph& joints = graph_.joints();
+  for (std::size_t i = 0, differing = marked_.size(); i < differing; ++i) {
+    if ((flags_[marked_[i]] & kDiffers) != 0) {
+      joints.for_each(marked_[i],
+                      [&](Slot joint, Slot /*other*/) { seed_ends(joints.bodies(joint)); });
+    }
+  }
+  for (const Table* table : tables_.joints.all()) {
+    divergence_.for_each(*table, [&](Slot joint) { seed_ends(joints.bodies(joint)); });
+  }
+}
+
 /// Rule 2: a differing body also seeds what it touched in the earlier run. A contact that the tick
 /// began with either differs or leads the flood there, which leaves those that the tick made.
 void Rerun::mark_earlier_neighbours(Page* solve) {
   for_each_entry(solve, tables_.contacts, [&](const Entry& entry) {
     const std::array<Slot, 2>& bodies = graph_.pair(entry.slot).bodies;
     if (((flags_[bodies[0]] | flags_[bodies[1]]) & kDiffers) != 0) {
-      seed_ends(entry.slot);
+      seed_ends(bodies);
     }
   });
 }
@@ -110,6 +125,7 @@ void Rerun::seed(Flood& flood, const std::optional<Focus>& focus) {
   flags_.resize(tables_.body_rows.capacity());
 
   mark_differences(earlier);
+  mark_joint_differences();
   if (!marked_.empty()) {
     mark_earlier_neighbours(earlier[Phase::Solve]);
   }
@@ -170,6 +186,11 @@ std::uint32_t Rerun::copy_the_rest(const Flood& flood) {
     };
     if (&table.rows() == &tables_.body_rows) {
       page->for_each([&](const Entry& entry) { copy_unless(entry, flags[entry.slot]); });
+    } else if (&table.rows() == &tables_.joints.rows) {
+      page->for_each([&](const Entry& entry) {
+        const std::array<Slot, 2>& bodies = graph_.joints().bodies(entry.slot);
+        copy_unless(entry, flags[bodies[0]] | flags[bodies[1]]);
+      });
     } else {
       // Rule 4: the flood has recomputed every contact of the bodies that it reached.
       RETICK_ASSERT(&table.rows() == &tables_.contact_rows);

@@ -47,7 +47,8 @@ class Rerun {
   void mark(Slot body, std::uint8_t flags);
   void mark_differences(const TickLog& earlier);
   void mark_earlier_neighbours(Page* solve);
-  void seed_ends(Slot pair);
+  void mark_joint_differences();
+  void seed_ends(const std::array<Slot, 2>& bodies);
   [[nodiscard]] bool worth_going_on(const Flood& flood, Page* solve) const;
 
   Store& store_;

@@ -50,6 +50,13 @@ Slot row_for(Engine& engine, Rows& rows, const Key& key) {
     return engine.graph.pair_row(lower, engine.graph.shape_row(shape_id(key[1])),
                                  static_cast<std::uint8_t>(key[2]));
   }
+  if (&rows == &tables.joints.rows) {
+    if (!is_body({key[0]}) || !is_body({key[1]}) || !is_body({key[2]}) || key[1] == key[2]) {
+      return kNoSlot;
+    }
+    const Slot a = engine.graph.body_row({key[1]});
+    return engine.graph.joints().row({key[0]}, a, engine.graph.body_row({key[2]}));
+  }
   if ((&rows == &engine.world_rows && key[0] != 0) ||
       (&rows == &engine.spawners.rows() && key[0] > std::numeric_limits<std::uint16_t>::max())) {
     return kNoSlot;

@@ -9,6 +9,9 @@
 namespace retick::detail {
 namespace {
 
+constexpr float kJointRate = 0.25F;  ///< Cycles a substep.
+constexpr float kJointDampingRatio = 2;
+
 template <class To, class From>
 To converted(const From& from) {
   return {canonical(from.gravity),
@@ -63,6 +66,8 @@ StepConstants step_constants(const SettingsRecord& s) {
           .contact = spring(hertz, s.contact_damping_ratio, h),
           // Stiffer, so that a heavy body cannot press a light one into the ground.
           .one_sided_contact = spring(2 * hertz, s.contact_damping_ratio, h),
+          // As stiff as the substeps allow.
+          .joint = spring(kJointRate / h, kJointDampingRatio, h),
           .max_push_speed = s.max_push_speed,
           .bounce_speed = s.bounce_speed,
           .max_speed = s.max_speed,

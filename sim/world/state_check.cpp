@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "sim/world/arguments.hpp"
+#include "sim/world/joint_edit.hpp"
 #include "sim/world/motion.hpp"
 #include "sim/world/settings.hpp"
 
@@ -20,9 +21,9 @@ Status check_body(const Engine& engine, Slot slot) {
   RETICK_TRY(require(spawner != kNoSlot && id.serial() <= engine.spawners[spawner].serial,
                      "its spawner has not made it"));
   RETICK_TRY(require(engine.tables.motions.has(slot), "it has no motion"));
-  RETICK_TRY(
-      require(body.type <= BodyType::Dynamic && body.flags < 2 * Body::kBullet && body.locks < 64,
-              "its type or its options are unknown"));
+  RETICK_TRY(require(body.type <= BodyType::Dynamic && body.flags < 2 * Body::kBullet &&
+                         body.locks < 64 && body.substeps <= 64,
+                     "its type or its options are unknown"));
   RETICK_TRY(check_gravity_scale(body.gravity_scale));
   RETICK_TRY(check("sweep_distance", body.sweep_distance, 1e-3F, kNeverSwept));
   RETICK_TRY(check("mass", body.mass, kMinMass, kMaxMass));
@@ -151,13 +152,26 @@ Status check_each(const Engine& engine, const Table& table, Check check_one) {
   return status;
 }
 
+Status check_joints(const Engine& engine) {
+  const JointTables& joints = engine.tables.joints;
+  RETICK_TRY(check_each(engine, joints.records, check_joint));
+  for (const Table* table : joints.all()) {
+    RETICK_TRY(check_each(engine, *table, [](const Engine& e, Slot slot) {
+      return require(e.tables.joints.records.has(slot), "it has no joint");
+    }));
+  }
+  return require(joints.ends.size() == joints.records.size(),
+                 "snapshot: a joint has only its ends");
+}
+
 Status check_events(const Engine& engine) {
   const Events& events = engine.events;
   RETICK_TRY(require(engine.tables.sweeps.size() + events.hits.size() + events.moves.size() == 0,
                      "snapshot: it holds records that last only while a step runs"));
   RETICK_TRY(check_each(engine, events.events, [](const Engine& e, Slot slot) {
-    return require(e.events.events.rows().key(slot)[2] <=
-                       static_cast<std::uint64_t>(WorldEventType::JointBroke),
+    constexpr auto kBroke = static_cast<std::uint64_t>(WorldEventType::JointBroke);
+    const std::uint64_t word = e.events.events.rows().key(slot)[2];
+    return require(word < kBroke || ((word & 0xFFU) == kBroke && word >> 56U == 0),
                    "its type is unknown");
   }));
   return check_each(engine, events.touches, [](const Engine& e, Slot slot) {
@@ -209,6 +223,7 @@ Status check_state(const Engine& engine) {
     return require(body != kNoSlot && e.tables.bodies[body].type == BodyType::Kinematic,
                    "it has no kinematic body");
   }));
+  RETICK_TRY(check_joints(engine));
   RETICK_TRY(check_events(engine));
   for (std::size_t i = 0; i < engine.components.size(); ++i) {
     const Table& table = *engine.components[i];

@@ -16,10 +16,13 @@ inline void wake(Tables& tables, Slot body) {
   }
 }
 
-/// Wakes what the body touches, and what its shapes' boxes do: bodies that were made asleep have no
-/// contacts yet. `only` narrows this to one shape.
+/// Wakes what the body touches or is joined to, and what its shapes' boxes do: bodies that were
+/// made asleep have no contacts yet. `only` narrows this to one shape.
 inline void wake_neighbours(Tables& tables, Graph& graph, Slot body, Slot only = kNoSlot) {
   graph.update();
+  if (only == kNoSlot) {
+    graph.joints().for_each(body, [&](Slot /*joint*/, Slot other) { wake(tables, other); });
+  }
   graph.for_each_pair(body, [&](Slot pair, std::uint32_t side) {
     if (tables.contacts.has(pair) && (only == kNoSlot || graph.pair(pair).shapes[side] == only)) {
       wake(tables, graph.pair(pair).bodies[1 - side]);

@@ -22,5 +22,6 @@ std::vector<Scene> lifecycle_scenes();
 std::vector<Scene> level_scenes();
 std::vector<Scene> option_scenes();
 std::vector<Scene> game_scenes();
+std::vector<Scene> joint_scenes();
 
 }  // namespace retick::catalogue

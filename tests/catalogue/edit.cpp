@@ -5,6 +5,7 @@
 #include <array>
 #include <string_view>
 
+#include "tests/catalogue/joint_edits.hpp"
 #include "tests/catalogue/landscape.hpp"
 #include "tests/catalogue/props.hpp"
 
@@ -273,13 +274,29 @@ Status target(Target& t) {
              : Status{};
 }
 
+Status join(Target& t) {
+  const Spawner by = t.dice.pick(kSpawners);
+  return make_joint(t.world, t.id, by, t.dice);
+}
+
+template <Status (*kEdit)(World&, BodyId, Dice&)>
+Status on_joint(Target& t) {
+  return kEdit(t.world, t.id, t.dice);
+}
+
+Status substeps(Target& t) {
+  BodyOptions options = *t.world.options(t.id);
+  options.substeps = t.dice.below(9);
+  return t.world.set_options(t.id, options);
+}
+
 struct Kind {
   std::string_view name;
   Status (*apply)(Target&);
   std::uint32_t weight;
 };
 
-constexpr std::array<Kind, 27> kKinds{{
+constexpr std::array<Kind, 32> kKinds{{
     {"impulse", impulse, 8},
     {"force", force, 2},
     {"velocity", velocity, 4},
@@ -307,6 +324,11 @@ constexpr std::array<Kind, 27> kKinds{{
     {"wake", wake, 2},
     {"settings", settings, 2},
     {"component", component, 2},
+    {"join", join, 6},
+    {"change joint", on_joint<change_joint>, 3},
+    {"weaken joint", on_joint<weaken_joint>, 3},
+    {"remove joint", on_joint<remove_joint>, 3},
+    {"substeps", substeps, 1},
 }};
 
 std::uint64_t draw_kind(Dice& dice) {

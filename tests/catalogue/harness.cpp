@@ -95,21 +95,29 @@ std::vector<BodyId> dynamic_bodies(const World& world) {
   return ids;
 }
 
-/// The dynamic bodies joined to `first` by contacts from before the step or after it.
+/// The dynamic bodies joined to `first` by joints, or by contacts from before the step or after it.
 std::set<BodyId> island_of(BodyId first, const World& before, const World& after) {
   std::set<BodyId> island{first};
   std::vector<BodyId> open{first};
   std::vector<Contact> contacts;
+  std::vector<JointId> joints;
+  const auto reach = [&](BodyId other) {
+    if (before.body(other)->type == BodyType::Dynamic && island.insert(other).second) {
+      open.push_back(other);
+    }
+  };
   while (!open.empty()) {
     const BodyId id = open.back();
     open.pop_back();
+    before.joints(id, joints).expect();
+    for (const JointId joint : joints) {
+      reach(before.joint(joint)->a);
+      reach(before.joint(joint)->b);
+    }
     for (const World* world : {&before, &after}) {
       world->contacts(id, contacts).expect();
       for (const Contact& contact : contacts) {
-        const BodyId other = contact.other.body;
-        if (world->body(other)->type == BodyType::Dynamic && island.insert(other).second) {
-          open.push_back(other);
-        }
+        reach(contact.other.body);
       }
     }
   }

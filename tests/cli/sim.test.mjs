@@ -136,8 +136,12 @@ test("names the file and the cause when it holds no scene", () => {
   assertRefused(spawn(folder), /is a folder/);
 });
 
-test("refuses joints, and options that make no sense", () => {
-  assertRefused(sim(makeScene("chains-1000")), /joints: .*does not simulate joints/);
+test("refuses a joint that cannot be made, and options that make no sense", () => {
+  const chains = makeScene("chains-1000");
+  chains.joints[3].hinge = [1, -1];
+  assertRefused(sim(chains), /joints\[3\]: hinge limits are inverted/);
+  chains.joints[2].b = 5000;
+  assertRefused(sim(chains), /joints\[2\]\.b: expected a body's index/);
   assertRefused(sim(drop(), "--ticks", "1", "--lanes", "3"), /--lanes/);
   assertRefused(sim(drop(), "--ticks", "-1"), /--ticks/);
   assertRefused(sim(drop(), "--ticks", "5", "--warmup", "5"), /leaves none/);

@@ -11,6 +11,7 @@ test("rolling back through the adapter changes no bits, with or without players"
   const rows = results.map((row) => [row.scene, row.resimIdentical, row.replayIdentical]);
   assert.deepEqual(rows, [
     ["pyramid-20", true, undefined],
+    ["chains-1000", true, undefined],
     ["arena-300", true, true],
   ]);
 });
@@ -20,6 +21,6 @@ test("the wasm heap for arena-300 stays under 32 MB", () => {
   assert.ok(heapBytes < 32e6, `${heapBytes} bytes`);
 });
 
-test("a scene with joints is listed as unsupported and is not a failure", () => {
-  assert.deepEqual([unsupported.map(({ scene }) => scene), failures], [["chains-1000"], []]);
+test("every quick scene runs", () => {
+  assert.deepEqual([unsupported, failures], [[], []]);
 });

@@ -114,7 +114,8 @@ export const field = (type, doc) => ({ type, doc });
 export const required = (type, doc) => ({ type, doc, required: true });
 
 /**
- * A std::variant of std::monostate and the cases, in order. TypeScript tells them apart by `type`.
+ * A std::variant of std::monostate and the cases, in order. TypeScript tells them apart by `type`,
+ * which is a case's `tag` or else its name.
  * @type {(name: string, cases: Struct[], doc?: string) => Union}
  */
 export const union = (name, cases, doc) => ({ kind: "union", name, cpp: name, cases, doc });

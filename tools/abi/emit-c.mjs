@@ -7,7 +7,11 @@ const { cName, cType, comment, lines, snake } = model;
 
 /** @type {(type: Type, members: unknown[]) => string} */
 const struct = (type, members) =>
-  lines(`typedef struct ${cName(type)} {`, members, `} ${cName(type)};`);
+  lines(
+    `typedef struct ${cName(type)} {`,
+    members.length ? members : "  uint8_t unused;",
+    `} ${cName(type)};`,
+  );
 
 /** Two declarations that know nothing of each other may both need the same list. @type {typeof struct} */
 function sharedStruct(type, members) {

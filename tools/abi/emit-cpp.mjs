@@ -65,6 +65,12 @@ function unionConversions(type) {
 /** @param {Struct | Tuple} type */
 function structConversions(type) {
   const names = model.fieldsOf(type).map(({ name }) => name);
+  if (names.length === 0) {
+    return [
+      reader(type, ["  (void)call, (void)in, (void)out;"]),
+      writer(type, ["  (void)call, (void)in, out = {};"]),
+    ];
+  }
   const reads = names.map((name) => `  read(call, "${name}", in.${name}, out.${name});`);
   const writes = names.map((name) => `  write(call, in.${name}, out.${name});`);
   // An input is written too, to give its defaults.

@@ -71,7 +71,11 @@ function structDefinition(ts, type) {
 /** @param {Marshal} ts @param {Union} type */
 function unionDefinition(ts, type) {
   const at = plus("at", layoutOf(type).offsets[1]);
-  const cases = type.cases.map((each, i) => ({ each, name: camel(each.name), tag: i + 1 }));
+  const cases = type.cases.map((each, i) => ({
+    each,
+    name: each.tag ?? camel(each.name),
+    tag: i + 1,
+  }));
   /** @param {"in" | "out"} way */
   const choice = (way) =>
     cases.map(({ each, name }) => `({ type: "${name}" } & ${ts.typeName(each, way)})`).join(" | ");

@@ -93,6 +93,7 @@ export const exportedNames = (declaration) => [
 
 /** @type {(members: Layout[]) => Layout} */
 function sequence(members) {
+  if (members.length === 0) return layoutOf(u8); // C has no empty struct
   const align = Math.max(...members.map((member) => member.align));
   let end = 0;
   const offsets = members.map((member) => {

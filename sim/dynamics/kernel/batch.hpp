@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sim/dynamics/contact_records.hpp"
+#include "sim/dynamics/kernel/joints/tasks.hpp"
 #include "sim/dynamics/records.hpp"
 
 namespace retick::detail {
@@ -22,6 +23,7 @@ struct StepConstants {
   std::uint32_t substeps = 0;
   Softness contact;
   Softness one_sided_contact;
+  Softness joint;
   float max_push_speed = 0;
   float bounce_speed = 0;
   float max_speed = 0;
@@ -69,6 +71,7 @@ struct Batch {
   const Run* runs;
   std::uint32_t run_count;
   FastBody* fast;  ///< Output, with room for every body.
+  JointBatch joints;
 };
 
 inline constexpr std::size_t kScratchAlignment = 64;

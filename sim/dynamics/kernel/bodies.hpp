@@ -185,9 +185,10 @@ class BodyLanes {
         [&](std::size_t i) { return arrays.change + (first + i) * kTwistFloats; });
   }
 
-  /// Writes the bodies' motion, and adds the fast ones at `fast`.
+  /// Writes the bodies' motion, and adds the fast ones at `fast`. `turned_by` is null unless
+  /// the bodies have been turned substep by substep.
   void finish(const BodyTask* tasks, std::size_t first, const BodyArrays& arrays,
-              const StepConstants& step, FastBody*& fast) const {
+              const StepConstants& step, const Quaternion<F>* turned_by, FastBody*& fast) const {
     using T = Transpose<F>;
     const auto twist_in = [&](const float* array) {
       return gather_twist<F>([&](std::size_t i) { return array + (first + i) * kTwistFloats; });
@@ -203,7 +204,7 @@ class BodyLanes {
     Vector3<F> angle = (start.angular - half_kick_) * dt + frame_.root * travel.angular;
     const F distance = cap_length(shift, dt * step.max_speed);
     const F turned = cap_length(angle, dt * step.max_angular_speed);
-    const Quaternion<F> turn = turn_by(canonical(angle));
+    const Quaternion<F> turn = turned_by != nullptr ? *turned_by : turn_by(canonical(angle));
     Vector3<F> velocity = start.linear + change.linear;
     Vector3<F> spin =
         start.angular + frame_.root * change.angular + (rotate(turn, half_kick_) - half_kick_);
@@ -234,6 +235,13 @@ class BodyLanes {
     for (std::size_t i = 0; i < F::kWidth; ++i) {
       tasks[i].motion->awake = 1;
     }
+  }
+
+  [[nodiscard]] const BodyFrame<F>& frame() const { return frame_; }
+  [[nodiscard]] const Quaternion<F>& rotation() const { return rotation_; }
+  /// Over the step, if nothing acted on the body.
+  [[nodiscard]] Twist<F> mean_velocity() const {
+    return {frame_.velocity.linear, frame_.velocity.angular - half_kick_};
   }
 
  private:

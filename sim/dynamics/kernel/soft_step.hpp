@@ -7,13 +7,8 @@
 #include <cstring>
 
 #include "sim/dynamics/kernel/contact.hpp"
-
-// Each pass is one function with everything inlined: lanes must stay in registers.
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(RETICK_PORTABLE_KERNEL)
-#define RETICK_PASS [[gnu::flatten, gnu::noinline]]
-#else
-#define RETICK_PASS
-#endif
+#include "sim/dynamics/kernel/joints/joint_step.hpp"
+#include "sim/dynamics/kernel/pass.hpp"
 
 namespace retick::detail {
 
@@ -31,14 +26,19 @@ class SoftStep {
   SoftStep(const Batch& batch, std::byte* scratch)
       : batch_(batch),
         step_(*batch.constants),
-        twist_floats_(std::size_t{batch.body_vectors} * kWidth * kTwistFloats),
+        twist_floats_(array_vectors(batch) * kWidth * kTwistFloats),
         bodies_(reinterpret_cast<BodyLanes<F>*>(scratch)) {
     auto* floats = reinterpret_cast<float*>(bodies_ + batch.body_vectors);
     arrays_ = {.frames = floats + 3 * twist_floats_,
                .change = floats,
                .travel = floats + twist_floats_,
                .previous = floats + 2 * twist_floats_};
-    contacts_ = scratch + batch.body_vectors * kBodyVectorBytes;
+    joints_ = scratch + array_vectors(batch) * kBodyVectorBytes;
+    contacts_ = joints_ + JointStep<F>::scratch_bytes(batch);
+  }
+
+  static std::size_t array_vectors(const Batch& batch) {
+    return std::size_t{batch.body_vectors} + batch.joints.support_vectors;
   }
 
   static constexpr std::size_t kBodyVectorBytes = sizeof(BodyLanes<F>) + kArrayFloats * sizeof(F);
@@ -59,7 +59,8 @@ class SoftStep {
   }
 
   static std::size_t scratch_bytes(const Batch& batch) {
-    std::size_t bytes = batch.body_vectors * kBodyVectorBytes;
+    std::size_t bytes =
+        array_vectors(batch) * kBodyVectorBytes + JointStep<F>::scratch_bytes(batch);
     for (std::uint32_t i = 0; i < batch.run_count; ++i) {
       bytes += batch.runs[i].vectors *
                with_type(batch.runs[i], [](auto* type) { return sizeof(*type); });
@@ -73,18 +74,24 @@ class SoftStep {
 
   [[nodiscard]] std::size_t run() const {
     const float h = step_.time_step / static_cast<float>(step_.substeps);
+    // Joints go first in each pass, so that contacts have the last word.
+    const JointStep<F> joints(batch_, arrays_, joints_);
     prepare_bodies();
+    joints.prepare(bodies_);
     all_contacts<Pass::Prepare>(0);
     for (std::uint32_t substep = 1; substep <= step_.substeps; ++substep) {
       if (substep > 1) {
         warm_start();
       }
+      joints.solve();
       all_contacts<Pass::Solve>(0);
       move(h);
+      joints.relax(substep == step_.substeps);
       all_contacts<Pass::Relax>(h * static_cast<float>(substep));
     }
+    joints.finish();
     all_contacts<Pass::Finish>(0);
-    return finish_bodies();
+    return finish_bodies(joints);
   }
 
   RETICK_PASS void prepare_bodies() const {
@@ -94,10 +101,11 @@ class SoftStep {
     std::memset(arrays_.travel, 0, 2 * twist_floats_ * sizeof(float));  // and `previous`
   }
 
-  RETICK_PASS std::size_t finish_bodies() const {
+  RETICK_PASS std::size_t finish_bodies(const JointStep<F>& joints) const {
     FastBody* fast = batch_.fast;
     for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
-      bodies_[i].finish(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_, fast);
+      bodies_[i].finish(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_, joints.turn(i),
+                        fast);
     }
     return static_cast<std::size_t>(fast - batch_.fast);
   }
@@ -158,6 +166,7 @@ class SoftStep {
   std::size_t twist_floats_;
   BodyLanes<F>* bodies_;
   BodyArrays arrays_{};
+  std::byte* joints_;
   std::byte* contacts_;
 };
 

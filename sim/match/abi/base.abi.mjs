@@ -24,6 +24,7 @@ export const BodyId = t.id(
   t.u53,
   "spawner * 2^32 + serial. Never used again; 0 is none.",
 );
+export const JointId = t.id("JointId", t.u53, "From the same counters as bodies' ids.");
 export const ShapeId = t.struct("ShapeId", {
   body: t.required(BodyId),
   index: t.required(t.u16, "Shapes are numbered within their body, from 0."),
@@ -57,5 +58,5 @@ export default {
   doc: "Errors, vectors, ids and layouts.",
   typescript: "client-wasm/src/generated/base.ts",
   includes: ["sim/math/vec.hpp", "sim/state/id.hpp", "sim/state/layout.hpp"],
-  types: [ErrorCode, Vec3, Position, Quat, Mat3, BodyId, ShapeId, Layout, t.bytes],
+  types: [ErrorCode, Vec3, Position, Quat, Mat3, BodyId, JointId, ShapeId, Layout, t.bytes],
 };

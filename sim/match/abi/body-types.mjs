@@ -68,6 +68,7 @@ export const BodyOptions = t.struct("BodyOptions", {
   always_awake: bool,
   parked: field(bool, "Keeps its id and state, but nothing moves, touches or finds it."),
   report_motion: field(bool, "Gives bodyMoved and bodySlept events."),
+  substeps: field(t.u32, "Its island takes at least this many, up to 64."),
 });
 
 export const MassOverride = t.input(

@@ -128,6 +128,10 @@ inline void read(Call& call, const char* name, retick_u53 in, BodyId& out) {
   read(call, name, in, out.value);
 }
 
+inline void read(Call& call, const char* name, retick_u53 in, JointId& out) {
+  read(call, name, in, out.value);
+}
+
 template <CList C, class T>
 void read(Call& call, const char* name, const C& in, T& out) {
   if (in.size != 0 && !call.require(name, in.data)) {
@@ -208,6 +212,10 @@ void write(Call& /*call*/, T in, C& out) {
 }
 
 inline void write(Call& /*call*/, BodyId in, retick_u53& out) {
+  out = static_cast<retick_u53>(in.value);
+}
+
+inline void write(Call& /*call*/, JointId in, retick_u53& out) {
   out = static_cast<retick_u53>(in.value);
 }
 

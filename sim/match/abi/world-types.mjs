@@ -1,6 +1,6 @@
 // The types of sim/world/defs.hpp, as the C ABI has them. Defaults stay in C++.
 import * as t from "../../../tools/abi/declare.mjs";
-import { Layout, Position, ShapeId, Vec3 } from "./base.abi.mjs";
+import { JointId, Layout, Position, ShapeId, Vec3 } from "./base.abi.mjs";
 import { Geometry } from "./geometry-types.mjs";
 
 const { bool, f32, field, required, u32 } = t;
@@ -76,6 +76,7 @@ export const WorldEvent = t.output("WorldEvent", {
       SensorExit: 4,
       BodyMoved: 5,
       BodySlept: 6,
+      JointBroke: 7,
     },
     "Every begin or enter is followed by one end or exit, in which the ids may be dead.",
   ),
@@ -86,6 +87,7 @@ export const WorldEvent = t.output("WorldEvent", {
   impulse: field(f32, "Along the normal over the step, in N s."),
   speed: field(f32, "At which a hit's shapes approached."),
   material: field(t.u8, "Of the triangles, for a begin or a hit."),
+  joint: field(JointId, "That broke. `shape.body` was its body B and `other.body` its A."),
 });
 
 export const Focus = t.struct("Focus", { centre: required(Position), radius: required(f32) });

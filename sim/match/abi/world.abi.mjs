@@ -3,6 +3,7 @@ import * as t from "../../../tools/abi/declare.mjs";
 import base, { BodyId, Position, Quat, ShapeId, Spawner, Tick, Vec3 } from "./base.abi.mjs";
 import * as b from "./body-types.mjs";
 import { blockFunctions } from "./geometry-types.mjs";
+import { joints } from "./joint-types.mjs";
 import { queries } from "./query-types.mjs";
 import * as w from "./world-types.mjs";
 
@@ -49,6 +50,8 @@ const world = t.methods(World, {
   set_shape: { params: { shape: ShapeId, def: b.ShapeDef } },
   move_shape: { params: { shape: ShapeId, position: Vec3, rotation: Quat } },
   set_filter: { params: { shape: ShapeId, filter: b.Filter } },
+
+  ...joints,
 
   body_count: { returns: t.u32 },
   bodies: bodyList,
