@@ -42,6 +42,9 @@ function(retick_add_abi target)
   # The glue only moves arguments about, and its size counts in every download.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
   retick_no_exceptions(${target})
+  if(EMSCRIPTEN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+  endif()
 endfunction()
 
 # retick_add_wasm_module(TARGET [NAME FILE_STEM] ABIS TARGET... [SOURCES FILE...] [LIBS TARGET...])

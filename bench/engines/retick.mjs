@@ -92,7 +92,7 @@ async function create(scene) {
     rollback(inputs) {
       world.rewind(world.tick - inputs.length);
       for (const impulses of inputs) {
-        for (const [body, x, y, z] of impulses) applyImpulse(body, x, y, z);
+        for (const push of impulses) applyImpulse(push[0], push[1], push[2], push[3]);
         world.step();
       }
     },

@@ -22,7 +22,15 @@ enum class ErrorCode : std::uint8_t {
   RulesFailed = 7,
 };
 
+/// Its members are out of line: inlined at every check, they would swell the wasm module.
 struct Error {
+  Error(ErrorCode kind, std::string text);
+  Error(const Error&);
+  Error(Error&&) noexcept;
+  Error& operator=(const Error&);
+  Error& operator=(Error&&) noexcept;
+  ~Error();
+
   ErrorCode code;
   std::string message;  ///< Names the thing and the cause.
 };

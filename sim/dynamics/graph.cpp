@@ -20,6 +20,8 @@ float girth(const Bounds& bounds) {
   return side.x + side.y + side.z;
 }
 
+float padding(const ShapeNode& node) { return min(0.2F * node.radius, 0.15F); }
+
 bool can_pair(const ShapeNode& a, const ShapeNode& b) {
   if (a.body == b.body) {
     return false;
@@ -166,7 +168,7 @@ Pose Graph::pose(Slot shape) const {
           motion.rotation * local.rotation};
 }
 
-Bounds Graph::tight_bounds(Slot shape, const Motion& motion) const {
+RETICK_INLINE Bounds Graph::tight_bounds(Slot shape, const Motion& motion) const {
   constexpr float kHalf = kContactMargin / 2;
   const Pose at = shapes_[shape].centred ? Pose{motion.position, motion.rotation} : pose(shape);
   const Vec3 margin{kHalf, kHalf, kHalf};
@@ -183,7 +185,7 @@ Bounds Graph::loose_bounds(const ShapeNode& node, const Vec3& velocity) const {
   if (node.type == BodyType::Static) {
     return node.tight;
   }
-  const float margin = min(0.2F * node.radius, 0.15F);
+  const float margin = padding(node);
   const Vec3 pad{margin, margin, margin};
   const Vec3 ahead = velocity * slack_.ahead;
   const Vec3 behind = velocity * -slack_.behind;
@@ -292,15 +294,20 @@ void Graph::reshape(Slot shape) {
 void Graph::follow(Slot shape, const Motion& motion) {
   ShapeNode& node = shapes_[shape];
   node.tight = tight_bounds(shape, motion);
-  const bool inside = contains(node.loose, node.tight);
-  if (inside && slack_.grow) {
-    return;
-  }
-  const Bounds wanted = loose_bounds(node, motion.velocity);
   // A box left over from a fast flight would propose pairs for as long as the body rests.
-  if (inside && girth(node.loose) <= 1.3F * girth(wanted)) {
-    return;
+  const auto snug = [&] {
+    const Vec3 travel = abs(motion.velocity) * (slack_.ahead + slack_.behind);
+    return girth(node.loose) <=
+           1.3F * (girth(node.tight) + 6 * padding(node) + travel.x + travel.y + travel.z);
+  };
+  if (!contains(node.loose, node.tight) || !(slack_.grow || snug())) {
+    move_leaf(shape, motion.velocity);
   }
+}
+
+void Graph::move_leaf(Slot shape, const Vec3& velocity) {
+  ShapeNode& node = shapes_[shape];
+  const Bounds wanted = loose_bounds(node, velocity);
   const Bounds both = merged(node.loose, wanted);
   node.loose = slack_.grow && girth(both) <= 2 * girth(wanted) ? both : wanted;
   tree_of(node).move(node.leaf, node.loose);

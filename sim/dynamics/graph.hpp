@@ -163,6 +163,7 @@ class Graph {
   void remove_leaf(Slot shape);
   void reshape(Slot shape);
   void follow(Slot shape, const Motion& motion);
+  void move_leaf(Slot shape, const Vec3& velocity);
   void find_pairs(Slot shape);
   void propose(Slot slot, bool sensing);
   void unlink(Slot pair);

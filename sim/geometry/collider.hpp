@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "sim/base/inline.hpp"
 #include "sim/base/result.hpp"
 #include "sim/geometry/local_bounds.hpp"
 #include "sim/geometry/shapes.hpp"
@@ -65,7 +66,7 @@ float bounding_radius(const Collider& collider);
 LocalBounds rotated_bounds(const Collider& collider, const Quat& rotation);
 
 /// Half the sides of a box around the rotated shape that is centred on the shape's origin.
-inline Vec3 half_bounds(const Collider& collider, const Quat& rotation) {
+RETICK_INLINE Vec3 half_bounds(const Collider& collider, const Quat& rotation) {
   const Vec3& size = collider.size;
   const Vec3 ball{size.x, size.x, size.x};
   if (collider.kind == ShapeKind::Sphere) {

@@ -1,6 +1,8 @@
 // The form in which the state stores numbers.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <limits>
 
 #include "sim/math/vec.hpp"
@@ -11,8 +13,12 @@ namespace retick::detail {
 /// change the hash. NaN and infinity become 0 too, as a last defence.
 template <std::floating_point T>
 T canonical(T x) {
-  const T size = abs(x);
-  return size >= std::numeric_limits<T>::min() && size <= std::numeric_limits<T>::max() ? x : T{0};
+  // On the bits, where it needs no branch: the exponent must be neither all zeros nor all ones.
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr auto kLeast = std::bit_cast<Bits>(std::numeric_limits<T>::min());
+  constexpr auto kInfinite = std::bit_cast<Bits>(std::numeric_limits<T>::infinity());
+  const auto bits = std::bit_cast<Bits>(x);
+  return std::bit_cast<T>((bits & kInfinite) - kLeast < kInfinite - kLeast ? bits : Bits{0});
 }
 
 template <class T>

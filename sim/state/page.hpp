@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "sim/base/inline.hpp"
 #include "sim/state/rows.hpp"
 
 namespace retick::detail {
@@ -35,7 +36,7 @@ void swap_as(std::uint8_t* a, std::uint8_t* b) {
   std::memcpy(b, &value, sizeof value);
 }
 
-inline void copy_record(std::uint8_t* to, const std::uint8_t* from, std::uint32_t stride) {
+RETICK_INLINE void copy_record(std::uint8_t* to, const std::uint8_t* from, std::uint32_t stride) {
   std::uint32_t at = 0;
   for (; at + 16 <= stride; at += 16) {
     copy_as<Chunk>(to + at, from + at);
@@ -45,7 +46,7 @@ inline void copy_record(std::uint8_t* to, const std::uint8_t* from, std::uint32_
   }
 }
 
-inline void swap_record(std::uint8_t* a, std::uint8_t* b, std::uint32_t stride) {
+RETICK_INLINE void swap_record(std::uint8_t* a, std::uint8_t* b, std::uint32_t stride) {
   std::uint32_t at = 0;
   for (; at + 16 <= stride; at += 16) {
     swap_as<Chunk>(a + at, b + at);

@@ -32,6 +32,7 @@ void Table::grow(std::uint32_t capacity) {
   hashes_.reserve(capacity);
   hashes_.resize(capacity);
   changed_.reserve(capacity);
+  changed_.resize(capacity);
   unhashed_.reserve(capacity);
 }
 
@@ -42,11 +43,15 @@ void Table::erase(Slot slot) {
   }
 }
 
-void Table::note_presence(Slot slot, bool present) {
-  if (present) {
+/// The record has come or gone, or this is its first change since it was hashed.
+void Table::note_first(Slot slot, std::uint32_t before, std::uint32_t present) {
+  if ((before & kUnhashed) == 0) {
+    unhashed_.push_back(slot);
+  }
+  if (present > (before & kPresent)) {
     ++size_;
     rows_.hold(slot);
-  } else {
+  } else if (present < (before & kPresent)) {
     --size_;
     rows_.let_go(slot, recorder_.horizon);
   }
@@ -80,14 +85,15 @@ bool Table::equals(const Entry& entry) const {
 }
 
 void Table::exchange(Page& page) {
-  const std::uint32_t stride = stride_;
   std::uint8_t* values = values_.data();
   Mark* marks = marks_.data();
-  page.for_each([&](Entry& entry) {
-    const Slot slot = entry.slot;
-    const std::uint32_t present = std::exchange(entry.present, marks[slot].flags & kPresent);
-    swap_record(values + std::size_t{slot} * stride, entry.value(), stride);
-    note(slot, marks[slot], present);
+  with_stride(stride_, [&](auto stride) {
+    page.for_each([&](Entry& entry) {
+      const Slot slot = entry.slot;
+      const std::uint32_t present = std::exchange(entry.present, marks[slot].flags & kPresent);
+      swap_record(values + std::size_t{slot} * stride, entry.value(), stride);
+      note(slot, marks[slot], present);
+    });
   });
 }
 

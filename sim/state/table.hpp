@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/base/inline.hpp"
 #include "sim/state/layout.hpp"
 #include "sim/state/page.hpp"
 #include "sim/state/record.hpp"
@@ -50,13 +51,19 @@ class Table {
   /// Does nothing if there is no record.
   void erase(Slot slot);
 
-  /// Writes a version from the journal as a new change.
-  void put(const Entry& entry) {
-    if (entry.present != 0) {
-      copy_record(open(entry.slot, stride_), entry.value(), stride_);
-    } else {
-      erase(entry.slot);
-    }
+  /// Writes, as new changes, the page's versions that `keep(entry)` accepts. Returns how many.
+  template <class Keep>
+  std::uint32_t put_if(Page& page, Keep keep) {
+    std::uint32_t count = 0;
+    with_stride(stride_, [&](auto stride) {
+      page.for_each([&](const Entry& entry) {
+        if (keep(entry)) {
+          put(entry, stride);
+          ++count;
+        }
+      });
+    });
+    return count;
   }
 
   [[nodiscard]] bool equals(const Entry& entry) const;
@@ -68,11 +75,12 @@ class Table {
   /// this table.
   template <class Visit>
   void take_changes(Visit visit) {
-    for (const Slot slot : changed_) {
+    for (std::uint32_t i = 0; i < changed_count_; ++i) {
+      const Slot slot = changed_[i];
       marks_[slot].flags &= ~kChanged;
       visit(slot);
     }
-    changed_.clear();
+    changed_count_ = 0;
   }
 
   template <class Visit>
@@ -96,7 +104,7 @@ class Table {
     return values_.data() + std::size_t{slot} * stride;
   }
 
-  std::uint8_t* open(Slot slot, std::uint32_t stride) {
+  RETICK_INLINE std::uint8_t* open(Slot slot, std::uint32_t stride) {
     Mark& mark = marks_[slot];
     std::uint8_t* value = values_.data() + std::size_t{slot} * stride;
     if (recorder_.delta != nullptr && mark.epoch != recorder_.epoch) {
@@ -121,7 +129,27 @@ class Table {
     std::uint32_t flags = 0;
   };
 
-  Entry& next_entry(std::uint32_t stride) {
+  /// Rollbacks mostly move poses and impulses, so their sizes get unrolled copies.
+  template <class Work>
+  static void with_stride(std::uint32_t stride, Work work) {
+    if (stride == 32) {
+      work(std::integral_constant<std::uint32_t, 32>{});
+    } else if (stride == 72) {
+      work(std::integral_constant<std::uint32_t, 72>{});
+    } else {
+      work(stride);
+    }
+  }
+
+  RETICK_INLINE void put(const Entry& entry, std::uint32_t stride) {
+    if (entry.present != 0) {
+      copy_record(open(entry.slot, stride), entry.value(), stride);
+    } else {
+      erase(entry.slot);
+    }
+  }
+
+  RETICK_INLINE Entry& next_entry(std::uint32_t stride) {
     const std::uint32_t bytes = stride + sizeof(Entry);
     if (page_epoch_ != recorder_.epoch || page_->used + bytes > Page::kBytes) {
       start_page();
@@ -131,21 +159,18 @@ class Table {
     return *reinterpret_cast<Entry*>(entry);
   }
 
-  void note(Slot slot, Mark& mark, std::uint32_t present) {
+  RETICK_INLINE void note(Slot slot, Mark& mark, std::uint32_t present) {
     const std::uint32_t before = mark.flags;
     mark.flags = present | kUnhashed | kChanged;
-    if ((before & kUnhashed) == 0) {
-      unhashed_.push_back(slot);
-    }
     if ((before & kChanged) == 0) {
-      changed_.push_back(slot);
+      changed_[changed_count_++] = slot;
     }
-    if ((before & kPresent) != present) {
-      note_presence(slot, present != 0);
+    if ((before & (kUnhashed | kPresent)) != (kUnhashed | present)) {
+      note_first(slot, before, present);
     }
   }
 
-  void note_presence(Slot slot, bool present);
+  void note_first(Slot slot, std::uint32_t before, std::uint32_t present);
   void start_page();
   void grow(std::uint32_t capacity);
   [[nodiscard]] std::uint64_t hash_of(Slot slot) const;
@@ -156,7 +181,8 @@ class Table {
   std::vector<Mark> marks_;
   Page* page_ = nullptr;
   std::uint64_t page_epoch_ = 0;
-  std::vector<Slot> changed_;
+  std::vector<Slot> changed_;  ///< With room for every slot.
+  std::uint32_t changed_count_ = 0;
   std::vector<Slot> unhashed_;
   std::vector<std::uint64_t> hashes_;
   std::uint64_t hash_ = 0;

@@ -176,27 +176,25 @@ std::uint32_t Rerun::copy_the_rest(const Flood& flood) {
   for (Page* page = solve; page != nullptr; page = page->next) {
     Table& table = store_.table(page->table);
     // Rule 5: a copy is an ordinary write, so the journal ends up as a full step would leave it.
-    const auto copy_unless = [&](const Entry& entry, std::uint8_t body_flags) {
-      if ((body_flags & kStale) == 0) {
-        table.put(entry);
-        ++copied;
-      } else if (go_on) {
-        divergence_.note_earlier_write(page->table, entry);
-      }
+    const auto copy = [&](auto flags_of) {
+      copied += table.put_if(*page, [&](const Entry& entry) {
+        const bool stale = (flags_of(entry.slot) & kStale) != 0;
+        if (stale && go_on) {
+          divergence_.note_earlier_write(page->table, entry);
+        }
+        return !stale;
+      });
     };
     if (&table.rows() == &tables_.body_rows) {
-      page->for_each([&](const Entry& entry) { copy_unless(entry, flags[entry.slot]); });
-    } else if (&table.rows() == &tables_.joints.rows) {
-      page->for_each([&](const Entry& entry) {
-        const std::array<Slot, 2>& bodies = graph_.joints().bodies(entry.slot);
-        copy_unless(entry, flags[bodies[0]] | flags[bodies[1]]);
-      });
+      copy([&](Slot body) { return flags[body]; });
     } else {
       // Rule 4: the flood has recomputed every contact of the bodies that it reached.
-      RETICK_ASSERT(&table.rows() == &tables_.contact_rows);
-      page->for_each([&](const Entry& entry) {
-        const std::array<Slot, 2>& bodies = graph_.pair(entry.slot).bodies;
-        copy_unless(entry, flags[bodies[0]] | flags[bodies[1]]);
+      const bool joints = &table.rows() == &tables_.joints.rows;
+      RETICK_ASSERT(joints || &table.rows() == &tables_.contact_rows);
+      copy([&](Slot row) {
+        const std::array<Slot, 2>& ends =
+            joints ? graph_.joints().bodies(row) : graph_.pair(row).bodies;
+        return flags[ends[0]] | flags[ends[1]];
       });
     }
   }

@@ -221,7 +221,8 @@ class BodyLanes {
     T::scatter4({canonical(shift), farthest}, [&](std::size_t i) { return shifts[i].data(); });
     for (std::size_t i = 0; i < F::kWidth; ++i) {
       Motion& motion = *tasks[i].motion;
-      if (shifts[i][3] > tasks[i].body->sweep_distance) {
+      if (shifts[i][3] > tasks[i].body->sweep_distance &&
+          needs_sweep(*tasks[i].body, {shifts[i][0], shifts[i][1], shifts[i][2]})) {
         *fast++ = {{motion.position, motion.rotation}, tasks[i].slot};
       }
       motion.position = moved(motion.position, {shifts[i][0], shifts[i][1], shifts[i][2]});
@@ -245,6 +246,12 @@ class BodyLanes {
   }
 
  private:
+  /// For a body with a fast point. However it turns, its outline moves no farther than from its
+  /// inner ball to its extent, so a rolling ball is only as fast as its centre.
+  static bool needs_sweep(const Body& body, const Vec3& shift) {
+    return length(shift) + (body.extent - 2 * body.sweep_distance) > body.sweep_distance;
+  }
+
   static bool any_locks(const BodyTask* tasks) {
     unsigned locks = 0;
     for (std::size_t i = 0; i < F::kWidth; ++i) {
