@@ -36,6 +36,8 @@ if(RETICK_SANITIZE)
 endif()
 
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL Release)
+  # Clang's `flatten` goes only one call deep, and lanes that cross a call go through memory.
+  set_property(SOURCE ${width}/lanes4.cpp APPEND PROPERTY COMPILE_OPTIONS -mllvm -inline-threshold=3000)
   # Code that no step runs is built for a small download. So is the 1-lane kernel, which in wasm
   # only vouches for the other.
   set(cold ${sources})
