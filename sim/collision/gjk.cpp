@@ -23,7 +23,7 @@ struct Nearest {
   std::array<double, 4> weights{};
 };
 
-const Nearest& nearer(const Nearest& a, const Nearest& b) {
+Nearest nearer(const Nearest& a, const Nearest& b) {
   return length_squared(b.point) < length_squared(a.point) ? b : a;
 }
 

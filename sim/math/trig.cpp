@@ -21,6 +21,7 @@ struct Reduced {
 
 // Cody and Waite: pi/2 in three parts, of which the first two multiply exactly.
 Reduced reduce_small(double angle) {
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the angle is not negative, and lround is libm.
   const auto count = static_cast<std::uint32_t>(angle * (1 / kHalfPi) + 0.5);
   const double k = count;
   return {count, ((angle - k * 0x1.921fb54400000p+0) - k * 0x1.0b4611a600000p-34) -
