@@ -18,7 +18,9 @@ if (process.argv.length !== 5) {
   process.exit(2);
 }
 /** @type {Row[][]} */
-const [one, all] = process.argv.slice(2, 4).map((file) => JSON.parse(readFileSync(file, "utf8")).results);
+const [one, all] = process.argv
+  .slice(2, 4)
+  .map((file) => JSON.parse(readFileSync(file, "utf8")).results);
 
 /** @type {(value: number) => string} */
 const figure = (value) => String(Number(value.toPrecision(3)));
@@ -39,7 +41,8 @@ function duels(rows, key, suffix = "") {
 
 /** @param {string[]} heading @param {string[][]} rows */
 function printTable(heading, rows) {
-  for (const row of [heading, heading.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
+  for (const row of [heading, heading.map(() => "---"), ...rows])
+    console.log(`| ${row.join(" | ")} |`);
   console.log();
 }
 
@@ -54,7 +57,12 @@ function chart(rows) {
     const y = 52 + i * pitch;
     return [
       `<text x="${left - 12}" y="${y + 23}" text-anchor="end">${row.label}</text>`,
-      bar(y, row.ours / row.theirs, "#e8590c", `<tspan font-weight="bold">Retick ${figure(row.ours)} ms, ${ratio(row)} faster</tspan>`),
+      bar(
+        y,
+        row.ours / row.theirs,
+        "#e8590c",
+        `<tspan font-weight="bold">Retick ${figure(row.ours)} ms, ${ratio(row)} faster</tspan>`,
+      ),
       bar(y + 20, 1, "#adb5bd", `${row.peer} ${figure(row.theirs)} ms`),
     ].join("\n");
   });
@@ -76,7 +84,11 @@ const across = (scene, show) =>
 const steps = duels(one, "stepMs");
 printTable(
   ["step, ms", ...engines, "against the fastest peer"],
-  steps.map((duel) => [duel.label, ...across(duel.label, (row) => figure(row.stepMs)), ratio(duel)]),
+  steps.map((duel) => [
+    duel.label,
+    ...across(duel.label, (row) => figure(row.stepMs)),
+    ratio(duel),
+  ]),
 );
 printTable(
   ["quality", ...engines],
@@ -85,9 +97,17 @@ printTable(
     ...across(label, (row) => Object.values(row.quality).map(figure).join(", ")),
   ]),
 );
-const rollbacks = [...duels(one, "rollbackP50Ms"), ...duels(all, "rollbackP50Ms", ", all mispredicted")];
+const rollbacks = [
+  ...duels(one, "rollbackP50Ms"),
+  ...duels(all, "rollbackP50Ms", ", all mispredicted"),
+];
 printTable(
   ["rollback frame p50", "Retick, ms", "fastest peer, ms", "ratio"],
-  rollbacks.map((duel) => [duel.label, figure(duel.ours), `${figure(duel.theirs)} (${duel.peer})`, ratio(duel)]),
+  rollbacks.map((duel) => [
+    duel.label,
+    figure(duel.ours),
+    `${figure(duel.theirs)} (${duel.peer})`,
+    ratio(duel),
+  ]),
 );
 writeFileSync(process.argv[4], chart(rollbacks));

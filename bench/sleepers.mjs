@@ -99,7 +99,9 @@ for (let repeat = 0; repeat < REPEATS; repeat++) {
   few.push(run(0));
   many.push(run(9 * few[0].asleep));
 }
-console.log(`| ms | ${few[0].asleep} asleep | ${many[0].asleep} asleep | change |\n|---|---|---|---|`);
+console.log(
+  `| ms | ${few[0].asleep} asleep | ${many[0].asleep} asleep | change |\n|---|---|---|---|`,
+);
 for (const figure of ["step", "hash", "rollback"]) {
   const [before, after] = [mean(few, figure), mean(many, figure)];
   const change = `${after < before ? "" : "+"}${(100 * (after / before - 1)).toFixed(0)}%`;

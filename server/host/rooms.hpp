@@ -13,7 +13,7 @@
 #include "server/host/web_socket.hpp"
 
 namespace boost::asio {
-class thread_pool;
+class thread_pool;  // NOLINT(readability-identifier-naming)
 }
 
 namespace retick::host {
