@@ -82,6 +82,12 @@ Result<World> World::create(const WorldDef& def) {
   RETICK_TRY(check_arithmetic());
   RETICK_TRY(detail::validate(def.settings));
   RETICK_TRY(check_components(def));
+  for (const Geometry& geometry : def.level) {
+    if (detail::block_of(geometry) == nullptr) {
+      return Error{ErrorCode::InvalidArgument,
+                   "a level holds only hulls, meshes and height fields"};
+    }
+  }
   const std::uint32_t lanes = def.lanes;
   if (lanes != 0 && lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
     return Error{ErrorCode::InvalidArgument,

@@ -1,4 +1,7 @@
 // World: moving and pushing bodies.
+#include <algorithm>
+#include <array>
+
 #include "sim/math/trig.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/engine.hpp"
@@ -31,16 +34,41 @@ struct Push {
   }
 };
 
+/// The spin that an angular impulse gives. A locked axis is a bearing, which takes up whatever
+/// would turn the body about it.
+Position spin_from(const Body& body, const Quat& rotation, const Position& moment) {
+  const Quat q = rotation * body.principal;
+  const Quaternion<double> axes{q.x, q.y, q.z, q.w};
+  const auto response = [&](const Position& impulse) {
+    const Position local = unrotate(axes, impulse);
+    return rotate(axes, Position{local.x / body.inertia.x, local.y / body.inertia.y,
+                                 local.z / body.inertia.z});
+  };
+  Position spin = response(moment);
+  if (body.locks < 8) {
+    return spin;
+  }
+  constexpr std::array<Position, 3> kAxes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  std::array<Position, 3> bearings{response(kAxes[0]), response(kAxes[1]), response(kAxes[2])};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Position bearing = bearings[i];
+    if ((body.locks >> (3 + i) & 1U) != 0 && dot(bearing, kAxes[i]) > 0) {
+      const auto hold = [&](Position& v) {
+        v -= bearing * (dot(v, kAxes[i]) / dot(bearing, kAxes[i]));
+      };
+      hold(spin);
+      std::ranges::for_each(bearings, hold);
+    }
+  }
+  return spin;
+}
+
 Status kick(Engine& engine, Slot slot, const Push& push) {
   const Body& body = engine.tables.bodies[slot];
   Motion& motion = engine.tables.motions.edit(slot);
   Position spin = to_position(motion.angular_velocity);
   if (const Position moment = push.moment(motion); moment != Position{}) {
-    const Quat q = motion.rotation * body.principal;
-    const Quaternion<double> axes{q.x, q.y, q.z, q.w};
-    const Position local = unrotate(axes, moment);
-    spin += rotate(axes, Position{local.x / body.inertia.x, local.y / body.inertia.y,
-                                  local.z / body.inertia.z});
+    spin += spin_from(body, motion.rotation, moment);
   }
   detail::set_velocity(motion, body, engine.settings(),
                        to_position(motion.velocity) + to_position(push.linear) * (1.0 / body.mass),

@@ -134,7 +134,9 @@ Status check_contact(const Engine& engine, Slot slot) {
                                                impulses.normal[i] == 0,
                        "its points do not match their count"));
   }
-  return require(contact.count > 1 || impulses.twist == 0, "a lone point cannot twist");
+  return require(
+      contact.count > 1 || contact.has(ContactGeometry::kHasExtras) || impulses.twist == 0,
+      "a lone point cannot twist");
 }
 
 template <class Check>

@@ -97,7 +97,9 @@ TEST(Catalogue, HasEveryPairOfShapesInContact) {
     }
   }
   const std::size_t kinds = std::variant_size_v<Geometry> - 1;
-  EXPECT_EQ(pairs.size(), kinds * kinds);
+  // Meshes and height fields are never dynamic, so they do not meet each other.
+  constexpr std::size_t kSurfaces = 2;
+  EXPECT_EQ(pairs.size(), kinds * kinds - kSurfaces * kSurfaces);
 }
 
 TEST(Catalogue, HasABodyWithMoreContactsThanColours) {

@@ -151,6 +151,10 @@ Failure step_one_island(const Scene& scene, ByteView snapshot, Dice& dice) {
   }
   alone.step();
   for (const BodyId id : island) {
+    // A bullet's sweep is a cross-island stage, which the promise leaves out.
+    if (whole.options(id)->continuous == Continuous::Bullet) {
+      continue;
+    }
     if (Failure failure = compare_body(whole, alone, id)) {
       return failure;
     }

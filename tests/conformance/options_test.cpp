@@ -169,6 +169,19 @@ TEST(Material, RollingResistanceSlowsABallAndADrumAtTheRateOfItsTorque) {
   }
 }
 
+TEST(Material, RollingResistanceAlsoStopsABallThatSpinsOnTheSpot) {
+  World world = make_world();
+  add(world, ground());
+  const BodyId id = add(world, {.position = {0, 0.5, 0},
+                                .angular_velocity = {0, 8, 0},
+                                .shape = Sphere{},
+                                .material = {.rolling_resistance = 0.1F}});
+  run(world, 60);
+  EXPECT_NEAR(state(world, id).angular_velocity.y, 8 - 0.1 * kGravity / (0.4 * 0.5), 0.1);
+  run(world, 90);
+  EXPECT_FALSE(state(world, id).awake);
+}
+
 TEST(Material, AConveyorDragsALoadUpToItsSpeedByFriction) {
   // Either shape may have the lower id.
   for (const Spawner by : {Spawner{0}, Spawner{2}}) {
@@ -243,13 +256,14 @@ TEST(Crush, StopsABodyOverTheDistanceThatItsForceGivesAndKeepsOnlyAPlasticDent) 
       world.step();
       ASSERT_LT(before - state(world, id).velocity.x, 1.01 * 4000 / 100 * kTickSeconds);
       deepest = max(deepest, state(world, id).position.x);
+      if (plastic && tick == 15) {
+        // Nothing slows it here, so it must also have been left with next to no speed.
+        EXPECT_NEAR(state(world, id).position.x, deepest, 0.002);
+        EXPECT_NEAR(state(world, id).velocity.x, 0, 0.02);
+      }
     }
     EXPECT_NEAR(deepest, 100 * 5 * 5 / (2.0 * 4000), 0.02);
-    if (plastic) {
-      EXPECT_NEAR(state(world, id).position.x, deepest, 0.01);
-    } else {
-      EXPECT_LT(state(world, id).position.x, 0.005);
-    }
+    EXPECT_EQ(state(world, id).position.x < 0.005, !plastic);
   }
 }
 

@@ -66,7 +66,7 @@ test("a height field has its spacing, heights and holes", () => {
 test("bad geometry is refused with the cause", () => {
   refused(() => engine.createHull([...WEDGE, 0, Number.NaN, 0]), /point 4 .*not finite/);
   refused(() => engine.createHull([...WEDGE, 1]), /13 numbers/);
-  refused(() => engine.createHull(SQUARE.vertices), /flat/);
+  refused(() => engine.createHull(SQUARE.vertices), /one plane/);
   refused(() => engine.createHull([[0, 0, 0]]), /points must be a number/);
   refused(() => engine.createMesh({ ...SQUARE, indices: [0, 1, 4] }), /4/);
   refused(() => engine.createMesh({ ...SQUARE, indices: [0, 1, -1] }), /indices must be a whole/);
@@ -112,7 +112,7 @@ test("a snapshot names the level and carries other geometry", async () => {
     world.createBody({ type: "static", shape: field });
     return world.save();
   });
-  assert.ok(carried.length - named.length >= field.bytes().length);
+  assert.ok(Math.abs(carried.length - named.length - field.bytes().length) < 100);
   const elsewhere = await Engine.load();
   elsewhere.createWorld().load(carried);
   assert.throws(() => elsewhere.createWorld().load(named), /level/);

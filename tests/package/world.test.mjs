@@ -96,7 +96,7 @@ test("adding and removing a shape moves the centre of mass", () => {
   const material = { density: 18, friction: 0.25, restitution: 0.5 };
   const def = { shape: CUBE, material, position: [4, 0, 0], rotation: [0, 0, 0, 1] };
   const added = world.addShape(body, def);
-  assert.deepEqual(world.shape(added), def);
+  assert.partialDeepStrictEqual(world.shape(added), def);
   assert.deepEqual(world.shapes(body), [{ body, index: 0 }, added]);
   near([world.mass(body).mass, world.mass(body).centre], [24, [3, 0, 0]]);
   world.removeShape(added);

@@ -54,7 +54,7 @@ TEST_F(BadInput, TrianglesWhereOnlyAConvexShapeWillDo) {
     refused(world_.create_body({.shape = surface}), "dynamic");
     refused(world_.add_shape(crate_, {surface}), "dynamic");
     refused(world_.set_shape({crate_, 0}, {surface}), "dynamic");
-    refused(world_.add_shape(floor_, {.shape = surface, .sensor = true}), "convex");
+    refused(world_.add_shape(floor_, {.shape = surface, .sensor = true}), "sensor");
     refused(world_.add_shape(floor_, {.shape = surface, .materials = std::vector<Material>(257)}),
             "256");
     refused(world_.cast_shape({.shape = surface, .direction = {1, 0, 0}}), "convex");

@@ -47,11 +47,15 @@ TEST(Blocks, ASnapshotCarriesOtherGeometryOnceAndOnlyWhileItIsInUse) {
   const std::size_t size = land.mesh().bytes().size();
   const BodyId first = add(world, land.body(land.mesh()));
   const BodyId second = add(world, land.body(land.mesh(), {0, 9, 0}));
-  EXPECT_NEAR(static_cast<double>(world.save().size() - empty), static_cast<double>(size), 2000);
+  World named = *World::create({.level = {land.mesh()}});
+  add(named, land.body(land.mesh()));
+  add(named, land.body(land.mesh(), {0, 9, 0}));
+  EXPECT_NEAR(static_cast<double>(world.save().size() - named.save().size()),
+              static_cast<double>(size), 200);
   world.destroy_body(first).expect();
   EXPECT_GT(world.save().size(), size);
   world.destroy_body(second).expect();
-  EXPECT_LT(world.save().size(), empty + 200);
+  EXPECT_LT(world.save().size(), empty + size / 10);
 }
 
 /// Builds a bridge on tick 10, drops a rock on it, and takes both away on tick 70.

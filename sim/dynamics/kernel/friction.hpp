@@ -77,7 +77,11 @@ class Friction {
     if constexpr (kTwists) {
       Values moments;
       unrolled<kPoints>([&](auto i) { moments[i] = loads[i] * twist_.levers[i]; });
-      const F limit = friction_ * sum(moments);
+      F limit = friction_ * sum(moments);
+      if constexpr (kExtras) {
+        // Or a ball that has stopped rolling would spin on the spot, and keep its island awake.
+        limit = limit + rolling_.lever * sum(loads);
+      }
       const F impulse = clamp(twist_.impulse - twist_.mass * twist_.speed(change), -limit, limit);
       change.spin(twist_.arms, impulse - twist_.impulse);
       twist_.impulse = impulse;
@@ -116,7 +120,7 @@ class Friction {
   }
 
  private:
-  static constexpr bool kTwists = kPoints > 1;
+  static constexpr bool kTwists = kPoints > 1 || kExtras;
   /// Stands in for the response of bodies that cannot turn.
   static constexpr float kNoResponse = 1e-30F;
 

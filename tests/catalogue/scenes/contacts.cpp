@@ -3,6 +3,7 @@
 
 #include "tests/catalogue/catalogue.hpp"
 #include "tests/catalogue/dice.hpp"
+#include "tests/catalogue/landscape.hpp"
 #include "tests/catalogue/props.hpp"
 
 namespace retick::catalogue {
@@ -16,10 +17,17 @@ Scene shape_pairs() {
   Scene scene("shape_pairs", 90);
   scene.add(ground());
   Dice dice(1);
-  double z = 0;
-  for (const Geometry& a : kShapes) {
-    for (const Geometry& b : kShapes) {
-      z += 5;
+  const std::array<Geometry, 5> convex{kShapes[0], kShapes[1], kShapes[2], Cylinder{0.4F, 0.4F},
+                                       rock(1, 0.6F)};
+  const Landscape land(2, 1, 0.2F);
+  double z = -55;
+  for (const Geometry& a : convex) {
+    scene.add(land.body(land.mesh(), {10, 1, z}));
+    scene.add(land.body(land.field(), {15, 1, z}));
+    scene.add({.position = {10, 2, z}, .rotation = dice.rotation(), .shape = a});
+    scene.add({.position = {15, 2, z}, .rotation = dice.rotation(), .shape = a});
+    for (const Geometry& b : convex) {
+      z += 4;
       scene.add({.type = BodyType::Static,
                  .position = {-10, 1, z},
                  .rotation = dice.rotation(),

@@ -30,9 +30,9 @@ Script kick_on(WorldEventType type, const Vec3& impulse) {
     std::vector<WorldEvent> events;
     world.events(events);
     for (const WorldEvent& event : events) {
-      if (event.type == type) {
-        RETICK_TRY(
-            world.apply_impulse((event.other.body ? event.other : event.shape).body, impulse));
+      const BodyId body = (event.other.body ? event.other : event.shape).body;
+      if (event.type == type && world.contains(body)) {
+        RETICK_TRY(world.apply_impulse(body, impulse));
       }
     }
     return {};
