@@ -1,6 +1,7 @@
 // Making a World: checks on its definition and on the machine, and the choice of a kernel.
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "sim/dynamics/kernel/kernels.hpp"
 #include "sim/world/engine.hpp"
@@ -58,7 +59,7 @@ Status check_components(const WorldDef& def) {
   return {};
 }
 
-/// Enough of every kind of contact to use each lane and each path of a kernel.
+/// Enough of every kind of contact and joint to use each lane and each path of a kernel.
 std::uint64_t hash_of_trial(World world) {
   (void)*world.create_body({.type = BodyType::Static, .shape = Box{{40, 0.5F, 4}}});
   for (int i = 0; i < 34; ++i) {
@@ -70,6 +71,13 @@ std::uint64_t hash_of_trial(World world) {
          .angular_velocity = {0, 0.2F * n, 0},
          .shape = i % 5 == 0 ? Geometry{Sphere{}} : Geometry{Box{{0.6F, 0.5F, 0.4F}}},
          .material = {.restitution = i % 3 == 0 ? 0.5F : 0}});
+  }
+  BodyId link = *world.create_body({.type = BodyType::Static});
+  for (int i = 0; i < 34; ++i) {
+    const BodyId next =
+        *world.create_body({.position = {i + 0.5, 9, 0}, .angular_velocity = {1, 2, 3}});
+    const JointType type = i % 4 < 2 ? JointType{SphericalJoint{}} : WheelJoint{Range{0, 1}};
+    (void)*world.create_joint({std::exchange(link, next), next, type, {1.0 * i, 9, 0}});
   }
   world.step();
   world.step();

@@ -68,6 +68,15 @@ TEST(Chain, HoldsAThousandTimesItsLinksMassAtThirtyTwoSubsteps) {
   EXPECT_LT(worst, 0.01 * kLength);
 }
 
+TEST(Chain, HoldsAsManyLinksAsTheSquareOfItsSubsteps) {
+  for (const std::uint32_t substeps : {4U, 8U, 16U, 64U}) {
+    World world = make_world();
+    const auto ratio = static_cast<float>(substeps * substeps);
+    EXPECT_LT(stretch(world, hang_chain(world, {}, ratio, substeps), 300), 0.01 * kLength)
+        << substeps;
+  }
+}
+
 TEST(Substeps, OfOneBodyServeItsIslandAndNoOther) {
   World mixed = make_world();
   World fine = make_world({.substeps = 16});

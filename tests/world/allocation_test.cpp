@@ -43,8 +43,8 @@ namespace {
 
 /// Over 100 ticks, after 300 in which buffers grow. The yard keeps moving, sleeping and waking.
 template <class Frame>
-std::size_t allocations_of(const HistoryLimits& history, Frame frame) {
-  const Scene& scene = *find_scene("yard");
+std::size_t allocations_of(const HistoryLimits& history, Frame frame, const char* name = "yard") {
+  const Scene& scene = *find_scene(name);
   const std::size_t at_start = allocations;
   World world = open_scene(scene, 0, history);
   while (world.tick() < 300) {
@@ -68,6 +68,10 @@ TEST(WarmedUpStep, AllocatesNothing) { EXPECT_EQ(allocations_of({}, hashed_step)
 
 TEST(WarmedUpStep, AllocatesNothingWithHistory) {
   EXPECT_EQ(allocations_of({.ticks = 16}, hashed_step), 0U);
+}
+
+TEST(WarmedUpStep, AllocatesNothingWithJointsThatAreDriven) {
+  EXPECT_EQ(allocations_of({.ticks = 16}, hashed_step, "spherical_joints"), 0U);
 }
 
 TEST(WarmedUpStep, AllocatesNothingInARollback) {

@@ -27,6 +27,8 @@ World make_source() {
   const std::vector<BodyId> stack = add_stack(world, {}, 2);
   add(world, platform({4, 1, 0}, {1, 1, 1}, {1, 0, 0}));
   (void)*world.add_shape(stack[1], {.shape = Capsule{}, .position = {0, 1, 0}});
+  (void)*world.create_joint({stack[0], stack[1], SphericalJoint{}, {0, 1, 0}});
+  (void)*world.create_joint({stack[0], stack[1], RevoluteJoint{Range{-1, 1}, {1, 9}}, {0, 1, 0}});
   run(world, 5);
   world.set(kHealth, stack[0].value, 7.0F).expect();
   world.apply_force(stack[0], {world.random(Spawner{3}), 0, 0}).expect();

@@ -9,7 +9,7 @@
  * @typedef {Named & {kind: "handle", owned: boolean}} Handle
  * @typedef {Named & {kind: "tuple", element: Type, members: string[]}} Tuple
  * @typedef {Named & {kind: "struct", fields: Field[], input: boolean, output: boolean,
- *   standIn?: boolean}} Struct
+ *   standIn?: boolean, tag?: string}} Struct
  * @typedef {Named & {kind: "union", cases: Struct[]}} Union
  * @typedef {Named & {kind: "list", element: Type, as: "list" | "text" | "bytes" | "view"}} List
  * @typedef {Named & {kind: "optional", element: Type}} Optional
