@@ -9,8 +9,8 @@
 namespace retick::detail {
 namespace {
 
-constexpr float kJointRate = 0.25F;  ///< Cycles a substep.
-constexpr float kJointDampingRatio = 2;
+constexpr float kJointRate = 0.3F;  ///< Cycles a substep.
+constexpr float kJointDampingRatio = 1;
 
 template <class To, class From>
 To converted(const From& from) {
