@@ -105,14 +105,18 @@ test("building and disposing of blocks does not grow the heap", async () => {
 });
 
 test("a snapshot names the level and carries other geometry", async () => {
-  const def = { columns: 50, rows: 50, heights: new Float32Array(2500) };
+  const def = {
+    columns: 50,
+    rows: 50,
+    heights: Float32Array.from({ length: 2500 }, (_, i) => Math.sin(i)),
+  };
   const field = engine.createHeightField(def);
   const [named, carried] = [[field], []].map((level) => {
     const world = engine.createWorld({ level });
     world.createBody({ type: "static", shape: field });
     return world.save();
   });
-  assert.ok(Math.abs(carried.length - named.length - field.bytes().length) < 100);
+  assert.ok(named.length < 2500 && carried.length > 4 * 2500);
   const elsewhere = await Engine.load();
   elsewhere.createWorld().load(carried);
   assert.throws(() => elsewhere.createWorld().load(named), /level/);
