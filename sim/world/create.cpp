@@ -1,6 +1,7 @@
 // Making a World: checks on its definition and on the machine, and the choice of a kernel.
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "sim/dynamics/kernel/kernels.hpp"
 #include "sim/world/engine.hpp"
@@ -58,7 +59,7 @@ Status check_components(const WorldDef& def) {
   return {};
 }
 
-/// Enough of every kind of contact to use each lane and each path of a kernel.
+/// Enough of every kind of contact and joint to use each lane and each path of a kernel.
 std::uint64_t hash_of_trial(World world) {
   (void)*world.create_body({.type = BodyType::Static, .shape = Box{{40, 0.5F, 4}}});
   for (int i = 0; i < 34; ++i) {
@@ -71,6 +72,13 @@ std::uint64_t hash_of_trial(World world) {
          .shape = i % 5 == 0 ? Geometry{Sphere{}} : Geometry{Box{{0.6F, 0.5F, 0.4F}}},
          .material = {.restitution = i % 3 == 0 ? 0.5F : 0}});
   }
+  BodyId link = *world.create_body({.type = BodyType::Static});
+  for (int i = 0; i < 34; ++i) {
+    const BodyId next =
+        *world.create_body({.position = {i + 0.5, 9, 0}, .angular_velocity = {1, 2, 3}});
+    const JointType type = i % 4 < 2 ? JointType{SphericalJoint{}} : WheelJoint{Range{0, 1}};
+    (void)*world.create_joint({std::exchange(link, next), next, type, {1.0 * i, 9, 0}});
+  }
   world.step();
   world.step();
   return world.hash();
@@ -82,6 +90,12 @@ Result<World> World::create(const WorldDef& def) {
   RETICK_TRY(check_arithmetic());
   RETICK_TRY(detail::validate(def.settings));
   RETICK_TRY(check_components(def));
+  for (const Geometry& geometry : def.level) {
+    if (detail::block_of(geometry) == nullptr) {
+      return Error{ErrorCode::InvalidArgument,
+                   "a level holds only hulls, meshes and height fields"};
+    }
+  }
   const std::uint32_t lanes = def.lanes;
   if (lanes != 0 && lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
     return Error{ErrorCode::InvalidArgument,

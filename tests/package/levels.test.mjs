@@ -66,7 +66,7 @@ test("a height field has its spacing, heights and holes", () => {
 test("bad geometry is refused with the cause", () => {
   refused(() => engine.createHull([...WEDGE, 0, Number.NaN, 0]), /point 4 .*not finite/);
   refused(() => engine.createHull([...WEDGE, 1]), /13 numbers/);
-  refused(() => engine.createHull(SQUARE.vertices), /flat/);
+  refused(() => engine.createHull(SQUARE.vertices), /one plane/);
   refused(() => engine.createHull([[0, 0, 0]]), /points must be a number/);
   refused(() => engine.createMesh({ ...SQUARE, indices: [0, 1, 4] }), /4/);
   refused(() => engine.createMesh({ ...SQUARE, indices: [0, 1, -1] }), /indices must be a whole/);
@@ -105,14 +105,18 @@ test("building and disposing of blocks does not grow the heap", async () => {
 });
 
 test("a snapshot names the level and carries other geometry", async () => {
-  const def = { columns: 50, rows: 50, heights: new Float32Array(2500) };
+  const def = {
+    columns: 50,
+    rows: 50,
+    heights: Float32Array.from({ length: 2500 }, (_, i) => Math.sin(i)),
+  };
   const field = engine.createHeightField(def);
   const [named, carried] = [[field], []].map((level) => {
     const world = engine.createWorld({ level });
     world.createBody({ type: "static", shape: field });
     return world.save();
   });
-  assert.ok(carried.length - named.length >= field.bytes().length);
+  assert.ok(named.length < 2500 && carried.length > 4 * 2500);
   const elsewhere = await Engine.load();
   elsewhere.createWorld().load(carried);
   assert.throws(() => elsewhere.createWorld().load(named), /level/);
