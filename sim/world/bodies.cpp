@@ -153,6 +153,7 @@ Status World::destroy_body(BodyId body) {
   engine_->graph.joints().for_each(slot,
                                    [&](Slot joint, Slot /*other*/) { tables.joints.erase(joint); });
   engine_->forget_target(slot);
+  engine_->controllers->remove(body);
   tables.masses.erase(slot);
   tables.loads.erase(slot);
   tables.motions.erase(slot);

@@ -27,6 +27,7 @@ Engine::Engine(WorldDef definition, const Kernel& solver_kernel)
       sweeps(tables, graph),
       events(store, tables, graph),
       rerun(store, journal, tables, graph) {
+  controllers = make_controllers(*this);
   for (const ComponentDef& component : def.components) {
     components.push_back(&store.add_table(component.name, component.layout, store.add_rows(1)));
   }
@@ -47,9 +48,16 @@ void Engine::restart_history() {
   set_slack();
 }
 
+void Engine::finish_rules(World& world) {
+  if (!std::exchange(rules_finished, true)) {
+    stop_at_targets();
+    controllers->before_step(world);
+  }
+}
+
 void Engine::step(const std::optional<Focus>& focus) {
+  rules_finished = false;
   events.clear();
-  stop_at_targets();
   graph.update();
   finished(Stage::BroadPhase);
 
@@ -163,6 +171,10 @@ void Engine::move_kinematic_bodies() {
 void Engine::end_tick() {
   std::vector<Slot>& skipped = journal.open().skipped;
   std::erase_if(skipped, [&](Slot body) { return flood.reached(body); });
+  // Or a force that is applied every tick would pile up until the body was next solved.
+  for (const Slot body : skipped) {
+    tables.loads.erase(body);
+  }
   if (!skipped.empty() && !first_culled) {
     first_culled = tick();
   }

@@ -8,6 +8,7 @@
 #include "sim/dynamics/solver.hpp"
 #include "sim/state/snapshot.hpp"
 #include "sim/world/events.hpp"
+#include "sim/world/extension.hpp"
 #include "sim/world/records.hpp"
 #include "sim/world/rerun.hpp"
 #include "sim/world/sweeps.hpp"
@@ -20,6 +21,8 @@ struct Engine {
 
   /// Writes the records of an empty world at tick 0.
   void start();
+  /// The engine's own part of the rules phase. It comes before step(), and runs once a tick.
+  void finish_rules(World& world);
   void step(const std::optional<Focus>& focus);
   void rewind(Tick tick);
   bool redo();
@@ -50,6 +53,7 @@ struct Engine {
   Tables tables;
   std::vector<Table*> components;
   Slot world_slot;
+  std::unique_ptr<Extension> controllers;
 
   // Its history.
   Journal journal;
@@ -66,6 +70,7 @@ struct Engine {
   Rerun rerun;
   std::vector<BodyId> solved;
   StepStats stats;
+  bool rules_finished = false;
 
  private:
   void stop_at_targets();

@@ -8,6 +8,8 @@
 
 namespace retick {
 
+void WorldInternals::finish_rules(World& world) { world.engine_->finish_rules(world); }
+
 void WorldInternals::drop_caches(World& world, std::uint64_t seed) {
   detail::Engine& engine = *world.engine_;
   engine.graph.update();

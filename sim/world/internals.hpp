@@ -8,6 +8,10 @@
 namespace retick {
 
 struct WorldInternals {
+  /// For sim/controllers.
+  static detail::Engine& engine(const World& world) { return *world.engine_; }
+  /// Runs the controllers now and not in the next step, which must follow.
+  static void finish_rules(World& world);
   /// Rebuilds the broad phase and forgets every hint, in an order drawn from `seed`. Keeps history.
   static void drop_caches(World& world, std::uint64_t seed);
   /// Moves every record to another memory slot, in an order drawn from `seed`. Forgets history.

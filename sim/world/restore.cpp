@@ -107,6 +107,7 @@ Result<std::unique_ptr<Engine>> restore(const Engine& like, const Image& image,
                                             : fill(*engine, table, shuffle));
   }
   RETICK_TRY(check_state(*engine));
+  RETICK_TRY(engine->controllers->check());
   engine->restart_history();
   return engine;
 }

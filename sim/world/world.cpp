@@ -27,13 +27,17 @@ World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-void World::step() { engine_->step(std::nullopt); }
+void World::step() {
+  engine_->finish_rules(*this);
+  engine_->step(std::nullopt);
+}
 
 Status World::step(const StepOptions& options) {
   if (options.focus) {
     RETICK_TRY(detail::check("focus centre", options.focus->centre));
     RETICK_TRY(detail::check("focus radius", options.focus->radius, 0, 1e12F));
   }
+  engine_->finish_rules(*this);
   engine_->step(options.focus);
   return {};
 }
