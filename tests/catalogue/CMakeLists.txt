@@ -2,7 +2,7 @@
 # It does not link retick_sim, so that each program below can choose a build of the simulation.
 add_library(retick_harness STATIC EXCLUDE_FROM_ALL
   catalogue.cpp compare.cpp edit.cpp golden.cpp harness.cpp landscape.cpp
-  joint_edits.cpp player.cpp rollback.cpp scene.cpp
+  joint_edits.cpp player.cpp rollback.cpp scene.cpp scenes/controllers.cpp
   scenes/contacts.cpp scenes/games.cpp scenes/levels.cpp scenes/options.cpp
   scenes/joints.cpp scenes/lifecycle.cpp scenes/motion.cpp)
 retick_no_exceptions(retick_harness)

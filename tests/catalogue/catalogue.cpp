@@ -11,7 +11,7 @@ const std::vector<Scene>& all_scenes() {
   static const std::vector<Scene> scenes = [] {
     std::vector<Scene> all;
     for (const auto list : {contact_scenes, motion_scenes, lifecycle_scenes, level_scenes,
-                            option_scenes, joint_scenes, game_scenes}) {
+                            option_scenes, joint_scenes, game_scenes, controller_scenes}) {
       const std::vector<Scene> some = list();
       all.insert(all.end(), some.begin(), some.end());
     }

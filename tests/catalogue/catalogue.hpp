@@ -23,5 +23,6 @@ std::vector<Scene> level_scenes();
 std::vector<Scene> option_scenes();
 std::vector<Scene> game_scenes();
 std::vector<Scene> joint_scenes();
+std::vector<Scene> controller_scenes();
 
 }  // namespace retick::catalogue

@@ -6,6 +6,8 @@
 #include <string_view>
 
 #include "tests/catalogue/joint_edits.hpp"
+#include "sim/controllers/air.hpp"
+#include "sim/controllers/vehicle.hpp"
 #include "tests/catalogue/landscape.hpp"
 #include "tests/catalogue/props.hpp"
 
@@ -69,6 +71,19 @@ Status teleport(Target& t) {
 Status reset(Target& t) {
   RETICK_TRY(t.world.set_pose(t.id, t.site, {}));
   return t.state.type == BodyType::Static ? Status{} : t.world.set_velocity(t.id, {}, {});
+}
+
+/// Gives a character or a vehicle other input, and any other body a sail or a wind.
+Status control(Target& t) {
+  if (character_state(t.world, t.id)) {
+    return move_character(t.world, t.id,
+                          {.velocity = t.kick(), .launch = t.kick(), .crouch = t.dice.one_in(2)});
+  }
+  if (vehicle_state(t.world, t.id)) {
+    return drive_vehicle(t.world, t.id, {t.dice.real(-1, 1), t.dice.real(-1, 1)});
+  }
+  return t.dice.one_in(3) ? set_air(t.world, {.wind = t.kick()})
+                          : set_sail(t.world, t.id, static_cast<float>(t.dice.below(3)));
 }
 
 /// A write that may change nothing at all.
@@ -296,7 +311,7 @@ struct Kind {
   std::uint32_t weight;
 };
 
-constexpr std::array<Kind, 32> kKinds{{
+constexpr std::array<Kind, 33> kKinds{{
     {"impulse", impulse, 8},
     {"force", force, 2},
     {"velocity", velocity, 4},
@@ -305,6 +320,7 @@ constexpr std::array<Kind, 32> kKinds{{
     {"teleport", teleport, 3},
     {"reset", reset, 3},
     {"rewrite", rewrite, 1},
+    {"control", control, 4},
     {"build", build, 2},
     {"shoot", shoot, 3},
     {"explode", explode, 1},

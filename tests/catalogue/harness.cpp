@@ -128,6 +128,9 @@ std::set<BodyId> island_of(BodyId first, const World& before, const World& after
 Failure step_one_island(const Scene& scene, ByteView snapshot, Dice& dice) {
   World whole = reloaded(scene, snapshot);
   World alone = reloaded(scene, snapshot);
+  // Controllers are rules, which may read any body.
+  WorldInternals::finish_rules(whole);
+  WorldInternals::finish_rules(alone);
   const std::vector<BodyId> all = dynamic_bodies(whole);
   if (all.empty()) {
     return {};

@@ -26,7 +26,7 @@ std::vector<const Prop*> interleave(const std::vector<Prop>& props, Dice dice) {
 }
 
 void create(World& world, const Prop& prop) {
-  const BodyId id = *world.create_body(prop.def);
+  const BodyId id = prop.make ? *prop.make(world, prop.def.by) : *world.create_body(prop.def);
   RETICK_CHECK(id == prop.id);
   for (const ShapeDef& shape : prop.more_shapes) {
     (void)*world.add_shape(id, shape);
@@ -41,6 +41,12 @@ BodyId Scene::add(BodyDef def, std::vector<ShapeDef> more_shapes) {
   }
   const BodyId id = BodyId::make(def.by, ++serials_[def.by]);
   props_.push_back({id, def, std::move(more_shapes)});
+  return id;
+}
+
+BodyId Scene::add_made(const Position& position, Maker make) {
+  const BodyId id = add({.position = position});
+  props_.back().make = std::move(make);
   return id;
 }
 

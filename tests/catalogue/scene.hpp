@@ -14,11 +14,15 @@
 
 namespace retick::catalogue {
 
+/// Makes one body by other means than a BodyDef, such as a character.
+using Maker = std::function<Result<BodyId>(World&, Spawner)>;
+
 /// A body that is there from the start.
 struct Prop {
   BodyId id;
   BodyDef def;
   std::vector<ShapeDef> more_shapes;
+  Maker make;  ///< If there is one, `def` has only a position and a spawner.
 };
 
 /// A pure function of the world's state, its tick included: it keeps nothing between calls. It
@@ -32,6 +36,7 @@ class Scene {
   /// Deals the body to one of several spawners, so that the harness can vary the order of creation
   /// and keep the ids. Those spawners are even and above zero, unless `def.by` names one.
   BodyId add(BodyDef def, std::vector<ShapeDef> more_shapes = {});
+  BodyId add_made(const Position& position, Maker make);
   /// Runs before every step.
   void each_tick(Script script) { scripts_.push_back(std::move(script)); }
   /// Runs before the step from `tick`.

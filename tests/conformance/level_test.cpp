@@ -1,14 +1,11 @@
 // Bodies on real levels: seams, materials, holes, thin hulls, and meshes from games.
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
 #include "sim/math/trig.hpp"
 #include "tests/catalogue/dice.hpp"
 #include "tests/catalogue/landscape.hpp"
 #include "tests/conformance/lab.hpp"
+#include "tests/conformance/shared_model.hpp"
 #include "tests/conformance/tripwire.hpp"
 #include "tests/geometry/fixtures.hpp"
 
@@ -207,38 +204,6 @@ TEST(Level, AStackAndARollingBall30KmOutStayWithinAMillimetreOfThoseAtTheOrigin)
   }
 }
 
-struct Model {
-  std::vector<Vec3> vertices;
-  std::vector<std::uint32_t> indices;
-  Vec3 low{1e9F, 1e9F, 1e9F};
-  Vec3 high = -low;
-};
-
-/// In metres, with y up. The terrain tiles are in centimetres, with z up.
-Model read_obj(const std::filesystem::path& path) {
-  const bool tile = path.stem().string().ends_with("mesh_01");
-  Model model;
-  std::ifstream file(path);
-  for (std::string line, word; std::getline(file, line);) {
-    std::istringstream words(line);
-    if (Vec3 v; line.starts_with("v ") && words >> word >> v.x >> v.y >> v.z) {
-      v = tile ? Vec3{v.y, v.z, v.x} * 0.01F : v;
-      model.vertices.push_back(v);
-      model.low = min(model.low, v);
-      model.high = max(model.high, v);
-    } else if (line.starts_with("f ") && words >> word) {
-      std::vector<std::uint32_t> face;
-      while (words >> word) {
-        face.push_back(static_cast<std::uint32_t>(std::stoul(word) - 1));
-      }
-      for (std::size_t i = 2; i < face.size(); ++i) {
-        model.indices.insert(model.indices.end(), {face[0], face[i - 1], face[i]});
-      }
-    }
-  }
-  return model;
-}
-
 /// One layer of bodies from just above the model, each over a triangle and clear of the others.
 void drop_layer(World& world, const Model& model, std::uint32_t most, std::uint32_t& dropped,
                 Dice& dice) {
@@ -269,11 +234,11 @@ INSTANTIATE_TEST_SUITE_P(Level, GameMesh,
                          [](const auto& test) { return test.param; });
 
 TEST_P(GameMesh, StopsEveryBodyDroppedOnItAndLetsThemSleep) {
-  const std::filesystem::path path = test::shared_data("obj") / (GetParam() + std::string(".obj"));
-  if (!exists(path)) {
-    GTEST_SKIP() << path << " is absent";
+  const std::optional<Model> found = shared_model(GetParam());
+  if (!found) {
+    GTEST_SKIP() << "the shared data is absent";
   }
-  const Model model = read_obj(path);
+  const Model& model = *found;
   World world = make_world();
   add(world,
       {.type = BodyType::Static, .shape = *Mesh::from_triangles({model.vertices, model.indices})});

@@ -7,14 +7,11 @@
 #include "tests/conformance/shared_model.hpp"
 #include "tests/controllers/rig.hpp"
 
-#ifndef RETICK_WANDER_TICKS
-#define RETICK_WANDER_TICKS 100000
-#endif
-
 namespace retick::catalogue {
 namespace {
 
 using Corners = std::array<Position, 3>;
+constexpr int kTicks = kFullSize ? 100'000 : 2000;
 constexpr double kRadius = 0.3;
 
 double distance_to(const Position& p, const Corners& t) {
@@ -142,7 +139,7 @@ TEST_P(Wandering, NeverPassesThroughATriangleAndIsNeverStuck) {
   int grounded = 0;
   int hindered = 0;
   double least = kRadius;
-  for (int tick = 0; tick < RETICK_WANDER_TICKS; ++tick) {
+  for (int tick = 0; tick < kTicks; ++tick) {
     if (tick % 1000 == 999 || walk.feet().y < -1) {
       walk.world.set_pose(walk.hero, level.free_spot(dice), {}).expect();
     }
@@ -165,8 +162,8 @@ TEST_P(Wandering, NeverPassesThroughATriangleAndIsNeverStuck) {
     grounded += now.ground ? 1 : 0;
     hindered += now.ground && length(now.position - from) < 0.002 ? 1 : 0;
   }
-  EXPECT_GT(grounded, RETICK_WANDER_TICKS / 4);
-  EXPECT_GT(hindered, RETICK_WANDER_TICKS / 1000);
+  EXPECT_GT(grounded, kTicks / 4);
+  EXPECT_GT(hindered, kTicks / 1000);
   RecordProperty("deepest_micrometres", static_cast<int>(1e6 * (kRadius - least)));
   RecordProperty("grounded", grounded);
   RecordProperty("hindered", hindered);
