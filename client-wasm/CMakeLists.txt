@@ -3,4 +3,4 @@ add_subdirectory(client)
 add_subdirectory(module)
 
 # The engine alone, which the package's Engine.load starts.
-retick_add_wasm_module(retick_wasm NAME retick ABIS retick_abi_world)
+retick_add_wasm_module(retick_wasm NAME retick ABIS retick_abi_controllers)

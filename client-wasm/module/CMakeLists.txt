@@ -9,5 +9,5 @@ retick_add_abi(retick_abi_client DECLARATION client.abi.mjs SOURCES linked_game.
 # retick_add_game_module(TARGET NAME FILE_STEM SOURCES FILE... LIBS TARGET...)
 # Links NAME.wasm for the package's loadGame. SOURCES defines retick::make_linked_rules().
 function(retick_add_game_module target)
-  retick_add_wasm_module(${target} ABIS retick_abi_client ${ARGN})
+  retick_add_wasm_module(${target} ABIS retick_abi_client retick_abi_controllers ${ARGN})
 endfunction()

@@ -1,6 +1,7 @@
 // The package's public names.
 export type { WasmSource } from "./abi/source.ts";
 export { type Component, defineComponent } from "./component.ts";
+export type { Air, Characters, Ragdolls, Vehicles } from "./controllers.ts";
 export { Engine, type WorldDef } from "./engine.ts";
 export { RetickError } from "./error.ts";
 export type {
@@ -14,6 +15,26 @@ export type {
   ShapeId,
   Vec3,
 } from "./generated/base.ts";
+export type {
+  Air as AirState,
+  AirInit,
+  CharacterDef,
+  CharacterInput,
+  CharacterOptions,
+  CharacterOptionsInit,
+  CharacterState,
+  Ground,
+  Ragdoll,
+  RagdollDef,
+  RagdollPart,
+  VehicleDef,
+  VehicleInput,
+  VehicleOptions,
+  VehicleOptionsInit,
+  VehicleState,
+  WheelDef,
+  WheelState,
+} from "./generated/controllers.ts";
 export type {
   Confirmation,
   EventStage,

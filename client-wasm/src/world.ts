@@ -3,6 +3,7 @@ import * as check from "./abi/check.ts";
 import type { Runtime } from "./abi/runtime.ts";
 import { amended } from "./amended.ts";
 import type { Component } from "./component.ts";
+import { Air, Characters, Ragdolls, Vehicles } from "./controllers.ts";
 import { RetickError } from "./error.ts";
 import type { BodyId, JointId, ShapeId } from "./generated/base.ts";
 import * as abi from "./generated/world.ts";
@@ -23,6 +24,10 @@ const NO_OBSERVER = 0 as abi.StageObserverHandle;
  * seconds and radians. Lists come in id order. A call that throws a RetickError has changed nothing.
  */
 export class World {
+  readonly characters: Characters;
+  readonly vehicles: Vehicles;
+  readonly ragdolls: Ragdolls;
+  readonly air: Air;
   readonly #rt: Runtime;
   readonly #components: Map<Component, number>;
   #handle: abi.WorldHandle | undefined;
@@ -34,6 +39,11 @@ export class World {
     this.#rt = runtime;
     this.#handle = handle;
     this.#components = new Map(components.map((component, id) => [component, id]));
+    const self = () => this.#self;
+    this.characters = new Characters(runtime, self);
+    this.vehicles = new Vehicles(runtime, self);
+    this.ragdolls = new Ragdolls(runtime, self);
+    this.air = new Air(runtime, self);
   }
 
   /** Frees the world's memory, which the garbage collector cannot. A second call does nothing. */

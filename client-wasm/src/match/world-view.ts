@@ -1,6 +1,7 @@
 // WorldView: a match's world as a page may see it. Only frames change a match, so it has no writes.
 import type { Runtime } from "../abi/runtime.ts";
 import type { BodyId, ShapeId } from "../generated/base.ts";
+import * as controllers from "../generated/controllers.ts";
 import * as abi from "../generated/world.ts";
 import type { AnySchema, Schema } from "./game.ts";
 import type { Tables } from "./tables.ts";
@@ -60,6 +61,21 @@ export class WorldView<S extends Schema = AnySchema> {
 
   closestPoint(query: abi.PointQuery): abi.QueryHit | undefined {
     return abi.worldClosestPoint(this.#rt, this.#world(), query);
+  }
+
+  /** As `World.characters.state`. */
+  character(character: BodyId): controllers.CharacterState {
+    return controllers.worldCharacterState(this.#rt, this.#world(), character);
+  }
+
+  /** As `World.vehicles.state`. */
+  vehicle(vehicle: BodyId): controllers.VehicleState {
+    return controllers.worldVehicleState(this.#rt, this.#world(), vehicle);
+  }
+
+  /** As `World.vehicles.wheels`. */
+  wheels(vehicle: BodyId): controllers.WheelState[] {
+    return controllers.worldVehicleWheels(this.#rt, this.#world(), vehicle);
   }
 
   /** A copy of a component's value. */

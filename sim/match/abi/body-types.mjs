@@ -30,7 +30,7 @@ const Crush = t.struct("Crush", {
   plastic: field(bool, "Keeps the dent for as long as the two shapes touch."),
 });
 
-const Report = t.struct(
+export const Report = t.struct(
   "Report",
   { contacts: field(bool, "Begin and end."), hits: bool },
   "The events that a shape asks for. One shape of a pair is enough.",
