@@ -16,6 +16,13 @@ export type {
   Vec3,
 } from "./generated/base.ts";
 export type {
+  Confirmation,
+  EventStage,
+  MatchStats,
+  ReplayHeader,
+  VerifiedReplay,
+} from "./generated/client.ts";
+export type {
   Air as AirState,
   AirInit,
   CharacterDef,
@@ -35,13 +42,6 @@ export type {
   WheelDef,
   WheelState,
 } from "./generated/controllers.ts";
-export type {
-  Confirmation,
-  EventStage,
-  MatchStats,
-  ReplayHeader,
-  VerifiedReplay,
-} from "./generated/client.ts";
 export type {
   AxisLocks,
   AxisLocksInit,

@@ -5,9 +5,9 @@
 #include <array>
 #include <string_view>
 
-#include "tests/catalogue/joint_edits.hpp"
 #include "sim/controllers/air.hpp"
 #include "sim/controllers/vehicle.hpp"
+#include "tests/catalogue/joint_edits.hpp"
 #include "tests/catalogue/landscape.hpp"
 #include "tests/catalogue/props.hpp"
 

@@ -97,7 +97,9 @@ test("bad input is refused with its cause, and changes nothing", () => {
 });
 
 test("the examples of docs/controllers.md print what the page says", () => {
-  const examples = [...readFileSync("docs/controllers.md", "utf8").matchAll(/```js\r?\n(.*?)```/gs)];
+  const examples = [
+    ...readFileSync("docs/controllers.md", "utf8").matchAll(/```js\r?\n(.*?)```/gs),
+  ];
   assert.equal(examples.length, 4);
   for (const [, input] of examples) {
     const output = execFileSync(process.execPath, ["--input-type=module"], { input });

@@ -68,7 +68,8 @@ Scene vehicles() {
   const BodyId drifter = add_car(scene, {0, 0.64, 0}, {0, 0, -12});
   scene.each_tick([drifter](World& world) {
     const float handbrake = world.tick() / 30 == 1 ? 1 : 0;
-    return drive_vehicle(world, drifter, {.throttle = 1, .steering = -0.6F, .handbrake = handbrake});
+    return drive_vehicle(world, drifter,
+                         {.throttle = 1, .steering = -0.6F, .handbrake = handbrake});
   });
   // One runs over a plank into another that has fallen asleep.
   add_car(scene, {5, 0.64, 0}, {0, 0, -8});
