@@ -77,7 +77,7 @@ Scene vehicles() {
   add_car(scene, {5.5, 0.64, -12});
   const BodyId ferry = scene.add(platform({12, 0.3, 0}, {2, 0.2F, 3}, {}));
   add_car(scene, {12, 1.14, 0});
-  scene.at(40, [ferry](World& world) {
+  scene.at(40, [ferry](World& world) -> Status {
     const Result<BodyState> state = world.body(ferry);
     RETICK_TRY(state);
     return state->type == BodyType::Static ? Status{}
