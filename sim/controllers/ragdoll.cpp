@@ -123,6 +123,8 @@ class Builder {
          .filter = def_.filter,
          .report = def_.report,
          .angular_damping = 0.5F,
+         // A sweep stops one part and not its neighbours, which opens the joints between them.
+         .options = {.continuous = Continuous::Off, .substeps = 8},
          .mass = {.mass = mass, .inertia = Mat3{{moment, 0, 0}, {0, moment, 0}, {0, 0, moment}}},
          .by = def_.by});
     if (id && span.x != 0) {
