@@ -1,6 +1,10 @@
 #include "sim/collision/bounds_tree.hpp"
 
+#include <algorithm>
+#include <span>
 #include <utility>
+
+#include "sim/geometry/triangle_tree.hpp"
 
 namespace retick::detail {
 
@@ -20,6 +24,44 @@ void BoundsTree::move(Index leaf, const Bounds& bounds) {
   detach(leaf);
   nodes_[leaf].bounds = bounds;
   attach(leaf);
+}
+
+bool BoundsTree::widen_into(TriangleTree& wide) const {
+  struct Job {
+    Index from;
+    TriangleTree::Child to;
+    std::uint32_t depth;
+  };
+  std::vector<Job> jobs{{root_, wide.add_node(), 1}};
+  while (root_ != kNone && !jobs.empty()) {
+    const Job job = jobs.back();
+    jobs.pop_back();
+    if (job.depth >= TriangleTree::kMaxDepth) {
+      return false;
+    }
+    // Opens the largest box until there are four.
+    std::array<Index, 4> parts{job.from};
+    const auto size = [&](Index i) { return nodes_[i].leaf() ? -1 : area(nodes_[i].bounds); };
+    std::uint32_t count = 1;
+    for (; count < parts.size(); ++count) {
+      Index& largest = *std::ranges::max_element(std::span(parts).first(count), {}, size);
+      if (nodes_[largest].leaf()) {
+        break;
+      }
+      parts[count] = nodes_[largest].children[1];
+      largest = nodes_[largest].children[0];
+    }
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const Node& node = nodes_[parts[i]];
+      const auto child =
+          node.leaf() ? TriangleTree::Child::run(node.children[1], 1) : wide.add_node();
+      wide.attach(job.to, i, child, {node.bounds.low, node.bounds.high});
+      if (!node.leaf()) {
+        jobs.push_back({parts[i], child, job.depth + 1});
+      }
+    }
+  }
+  return true;
 }
 
 BoundsTree::Index BoundsTree::allocate() {

@@ -10,6 +10,8 @@
 
 namespace retick::detail {
 
+class TriangleTree;
+
 /// Greedy surface-area insertion with rotations on the way back up: Catto, "Dynamic Bounding Volume
 /// Hierarchies" (GDC 2019), and Kensler, "Tree Rotations for Improving Bounding Volume Hierarchies"
 /// (2008).
@@ -79,6 +81,10 @@ class BoundsTree {
       count += min(first, second) <= limit ? 1 : 0;
     }
   }
+
+  /// Copies the tree into an empty one that tests four boxes at once, with each item as a run of
+  /// one. That pays for itself over many searches. False if this tree is too deep for it.
+  bool widen_into(TriangleTree& wide) const;
 
  private:
   struct Node {

@@ -248,6 +248,7 @@ void Graph::remove_leaf(Slot shape) {
       withdraw(pair);
     }
   });
+  kinematic_count_ -= node.type == BodyType::Kinematic ? 1 : 0;
   sensor_count_ -= node.sensor ? 1 : 0;
   reporter_count_ -= node.reports ? 1 : 0;
   tables_.shape_rows.let_go(shape);
@@ -281,6 +282,7 @@ void Graph::reshape(Slot shape) {
     node.tight = tight_bounds(shape, motion);
     node.loose = loose_bounds(node, motion.velocity);
     node.leaf = tree_of(node).insert(node.loose, shape);
+    kinematic_count_ += node.type == BodyType::Kinematic ? 1 : 0;
     sensor_count_ += node.sensor ? 1 : 0;
     reporter_count_ += node.reports ? 1 : 0;
     tables_.shape_rows.hold(shape);

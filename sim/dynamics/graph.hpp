@@ -110,6 +110,7 @@ class Graph {
   }
   void watch(Slot pair);
   [[nodiscard]] bool has_sensors() const { return sensor_count_ != 0; }
+  [[nodiscard]] bool has_kinematic_shapes() const { return kinematic_count_ != 0; }
   [[nodiscard]] bool has_reporters() const { return reporter_count_ != 0; }
 
   /// Parked bodies' shapes are not in the broad phase, and have no bounds.
@@ -178,6 +179,7 @@ class Graph {
   std::vector<Slot> forgotten_;
   std::vector<Slot> moved_;
   std::vector<Slot> watched_;
+  std::uint32_t kinematic_count_ = 0;
   std::uint32_t sensor_count_ = 0;
   std::uint32_t reporter_count_ = 0;
   Slack slack_;

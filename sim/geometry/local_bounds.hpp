@@ -23,8 +23,10 @@ struct LocalBounds {
     return {low - Vec3{by, by, by}, high + Vec3{by, by, by}};
   }
   [[nodiscard]] bool overlaps(const LocalBounds& other) const {
-    const Vec3 gap = max(low - other.high, other.low - high);
-    return max(max(gap.x, gap.y), gap.z) <= 0;
+    // With &, because each test is cheaper than a branch that cannot be predicted.
+    return (int{low.x <= other.high.x} & int{other.low.x <= high.x} & int{low.y <= other.high.y} &
+            int{other.low.y <= high.y} & int{low.z <= other.high.z} & int{other.low.z <= high.z}) !=
+           0;
   }
 };
 

@@ -153,7 +153,9 @@ class Sight {
     const Position x{dot(a, right_), dot(b, right_), dot(c, right_)};
     const Position y{dot(a, up_), dot(b, up_), dot(c, up_)};
     const Position areas = cross(x, y);
-    if (smallest(areas) < 0 && largest(areas) > 0) {
+    // One branch, which nearly always goes the same way, instead of six that cannot be predicted.
+    if (((int{areas.x < 0} | int{areas.y < 0} | int{areas.z < 0}) &
+         (int{areas.x > 0} | int{areas.y > 0} | int{areas.z > 0})) != 0) {
       return -1;
     }
     const double total = areas.x + areas.y + areas.z;

@@ -3,8 +3,18 @@
 
 #include <cmath>
 #include <concepts>
+#include <type_traits>
 
 namespace retick {
+
+#ifdef __wasm_simd128__
+namespace detail {
+inline auto splat(float x) {
+  using Four [[gnu::vector_size(16)]] = float;
+  return Four{x, x, x, x};
+}
+}  // namespace detail
+#endif
 
 template <std::floating_point T>
 constexpr T select(bool condition, T if_true, T if_false) {
@@ -14,11 +24,26 @@ constexpr T select(bool condition, T if_true, T if_false) {
 // Compare and select: SSE, NEON and wasm disagree on min(-0, +0).
 template <std::floating_point T>
 constexpr T min(T a, T b) {
+#ifdef __wasm_simd128__
+  // Browsers compile a select of floats to a branch, but this to one instruction.
+  if constexpr (std::same_as<T, float>) {
+    if (!std::is_constant_evaluated()) {
+      return __builtin_wasm_pmin_f32x4(detail::splat(a), detail::splat(b))[0];
+    }
+  }
+#endif
   return b < a ? b : a;
 }
 
 template <std::floating_point T>
 constexpr T max(T a, T b) {
+#ifdef __wasm_simd128__
+  if constexpr (std::same_as<T, float>) {
+    if (!std::is_constant_evaluated()) {
+      return __builtin_wasm_pmax_f32x4(detail::splat(a), detail::splat(b))[0];
+    }
+  }
+#endif
   return a < b ? b : a;
 }
 

@@ -1,6 +1,10 @@
 // World: ray casts.
+#include <algorithm>
+#include <array>
+#include <numeric>
 #include <string>
 
+#include "sim/geometry/triangle_tree.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/search.hpp"
 #include "sim/world/world.hpp"
@@ -65,6 +69,56 @@ struct RayProbe {
   detail::MovingBox key;
 };
 
+/// The rays' indices with those that start near each other together, so that they find the same
+/// nodes and triangles in cache.
+std::vector<std::uint32_t> in_order_of_origin(std::span<const Ray> rays) {
+  constexpr std::uint32_t kSide = 32;
+  Position low = rays[0].origin;
+  Position high = low;
+  for (const Ray& ray : rays) {
+    low = min(low, ray.origin);
+    high = max(high, ray.origin);
+  }
+  const double rate = (kSide - 0.5) / max(max(high.x - low.x, high.z - low.z), 1.0);
+  const auto cell = [&](const Ray& ray) {
+    const Position at = (ray.origin - low) * rate;
+    return static_cast<std::uint32_t>(at.x) * kSide + static_cast<std::uint32_t>(at.z);
+  };
+  std::array<std::uint32_t, std::size_t{kSide} * kSide> ends{};
+  for (const Ray& ray : rays) {
+    ++ends[cell(ray)];
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<std::uint32_t> order(rays.size());
+  for (auto i = static_cast<std::uint32_t>(rays.size()); i-- > 0;) {
+    order[--ends[cell(rays[i])]] = i;
+  }
+  return order;
+}
+
+/// Casts through four-way copies of the graph's trees. Returns false if it could not make them.
+bool cast_many(const Engine& engine, std::span<const Ray> rays, std::span<QueryHit> hits) {
+  const detail::BoundsTree& statics = engine.graph.static_tree();
+  std::array<detail::TriangleTree, 2> wide;
+  if (!statics.widen_into(wide[0]) || !engine.graph.moving_tree().widen_into(wide[1])) {
+    return false;
+  }
+  for (const std::uint32_t i : in_order_of_origin(rays)) {
+    const RayProbe probe(rays[i]);
+    const auto walk = [&](const detail::BoundsTree& tree, const detail::MovingBox& key,
+                          const float& limit, const auto& offer) {
+      wide[&tree == &statics ? 0 : 1].sweep({key.box().low, key.box().high},
+                                            to_vec3(probe.direction), limit, [&](Slot shape) {
+                                              offer(shape);
+                                              return true;
+                                            });
+    };
+    hits[i] = closest_hit(engine, rays[i], probe, walk)
+                  .value_or(QueryHit{.distance = rays[i].max_distance});
+  }
+  return true;
+}
+
 }  // namespace
 
 Result<std::optional<QueryHit>> World::cast_ray(const Ray& ray) const {
@@ -101,11 +155,14 @@ Status World::cast_rays(std::span<const Ray> rays, std::vector<QueryHit>& out) c
     }
   }
   engine_->graph.update();
-  out.clear();
-  out.reserve(rays.size());
-  for (const Ray& ray : rays) {
-    out.push_back(
-        closest_hit(*engine_, ray, RayProbe(ray)).value_or(QueryHit{.distance = ray.max_distance}));
+  out.resize(rays.size());
+  // Copying the trees pays only if there are many rays for their size.
+  if (rays.size() > 16 + engine_->tables.shapes.size() / 4 && cast_many(*engine_, rays, out)) {
+    return {};
+  }
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    out[i] = closest_hit(*engine_, rays[i], RayProbe(rays[i]))
+                 .value_or(QueryHit{.distance = rays[i].max_distance});
   }
   return {};
 }

@@ -47,6 +47,8 @@ class MovingBox {
     return in <= min(min(far.x, far.y), far.z) ? in : kOutOfReach;
   }
 
+  [[nodiscard]] const Bounds& box() const { return box_; }
+
  private:
   Bounds box_;
   Vec3 rate_;
@@ -86,11 +88,19 @@ inline bool passes(const QueryFilter& query, const Engine& engine, Slot slot) {
          (query.category == 0 || (query.category & filter.mask) != 0);
 }
 
+struct WalkGraph {
+  template <class Key, class Offer>
+  void operator()(const BoundsTree& tree, const Key& key, const float& limit,
+                  const Offer& offer) const {
+    tree.nearest_first(key, limit, offer);
+  }
+};
+
 /// Calls `visit(shape slot, key)` for each shape that passes the filter and whose key is within the
 /// limit, which `visit` may lower. The graph must be up to date.
-template <class Key, class Visit>
+template <class Key, class Visit, class Walk = WalkGraph>
 void search(const Engine& engine, const QueryFilter& filter, const Key& key, const float& limit,
-            const Visit& visit) {
+            const Visit& visit, const Walk& walk = {}) {
   const auto offer = [&](Slot shape) {
     const float start = key(engine.graph.shape(shape).tight);
     if (start <= limit && passes(filter, engine, shape)) {
@@ -98,10 +108,10 @@ void search(const Engine& engine, const QueryFilter& filter, const Key& key, con
     }
   };
   if (filter.static_bodies) {
-    engine.graph.static_tree().nearest_first(key, limit, offer);
+    walk(engine.graph.static_tree(), key, limit, offer);
   }
   if (filter.kinematic_bodies || filter.dynamic_bodies) {
-    engine.graph.moving_tree().nearest_first(key, limit, offer);
+    walk(engine.graph.moving_tree(), key, limit, offer);
   }
 }
 
@@ -119,17 +129,21 @@ inline QueryHit tidied(QueryHit hit) {
 // A probe has `key`, and `hit(engine, shape slot, the shape's key)`, which gives an optional
 // QueryHit. A query has `filter` and `max_distance`.
 
-template <class Query, class Probe>
-std::optional<QueryHit> closest_hit(const Engine& engine, const Query& query, const Probe& probe) {
+template <class Query, class Probe, class Walk = WalkGraph>
+std::optional<QueryHit> closest_hit(const Engine& engine, const Query& query, const Probe& probe,
+                                    const Walk& walk = {}) {
   std::optional<QueryHit> best;
   float limit = query.max_distance;
-  search(engine, query.filter, probe.key, limit, [&](Slot shape, float start) {
-    const std::optional<QueryHit> hit = probe.hit(engine, shape, start);
-    if (hit && (best ? comes_before(*hit, *best) : hit->distance <= limit)) {
-      best = hit;
-      limit = hit->distance;
-    }
-  });
+  search(
+      engine, query.filter, probe.key, limit,
+      [&](Slot shape, float start) {
+        const std::optional<QueryHit> hit = probe.hit(engine, shape, start);
+        if (hit && (best ? comes_before(*hit, *best) : hit->distance <= limit)) {
+          best = hit;
+          limit = hit->distance;
+        }
+      },
+      walk);
   return best ? tidied(*best) : best;
 }
 

@@ -77,16 +77,18 @@ void Sweeps::list_bodies() {
     }
   });
   swept_.clear();
+  bool pushers = false;
   for (const Slot body : fast_) {
     const bool dynamic = tables_.bodies[body].type == BodyType::Dynamic;
-    const Bounds bounds = bounds_of(body, path_of(body));
     if (!dynamic || bullets) {
-      leaves_.push_back(paths_.insert(bounds, body));
+      leaves_.push_back(paths_.insert(bounds_of(body, path_of(body)), body));
     }
     if (dynamic) {
       swept_.push_back(body);
       continue;
     }
+    pushers = true;
+    const Bounds bounds = bounds_of(body, path_of(body));
     graph_.moving_tree().overlapping(bounds, [&](Slot shape) {
       const ShapeNode& node = graph_.shape(shape);
       if (node.type == BodyType::Dynamic && overlap(bounds, node.tight) &&
@@ -95,8 +97,10 @@ void Sweeps::list_bodies() {
       }
     });
   }
-  std::sort(swept_.begin(), swept_.end());
-  swept_.erase(std::unique(swept_.begin(), swept_.end()), swept_.end());
+  if (pushers) {
+    std::sort(swept_.begin(), swept_.end());
+    swept_.erase(std::unique(swept_.begin(), swept_.end()), swept_.end());
+  }
 }
 
 void Sweeps::sweep(Slot body) {
@@ -151,7 +155,7 @@ std::optional<Sweeps::Stop> Sweeps::first_stop(Slot body, const Path& path,
   if (only_static) {
     return first;
   }
-  if (fast) {
+  if (bullet || (fast && graph_.has_kinematic_shapes())) {
     graph_.moving_tree().overlapping(bounds, try_still);
   }
   paths_.overlapping(bounds, [&](Slot other) {
