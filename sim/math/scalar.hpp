@@ -9,7 +9,7 @@ namespace retick {
 
 #ifdef __wasm_simd128__
 namespace detail {
-inline auto splat(float x) {
+inline auto in_lanes(float x) {
   using Four [[gnu::vector_size(16)]] = float;
   return Four{x, x, x, x};
 }
@@ -28,7 +28,7 @@ constexpr T min(T a, T b) {
   // Browsers compile a select of floats to a branch, but this to one instruction.
   if constexpr (std::same_as<T, float>) {
     if (!std::is_constant_evaluated()) {
-      return __builtin_wasm_pmin_f32x4(detail::splat(a), detail::splat(b))[0];
+      return __builtin_wasm_pmin_f32x4(detail::in_lanes(a), detail::in_lanes(b))[0];
     }
   }
 #endif
@@ -40,7 +40,7 @@ constexpr T max(T a, T b) {
 #ifdef __wasm_simd128__
   if constexpr (std::same_as<T, float>) {
     if (!std::is_constant_evaluated()) {
-      return __builtin_wasm_pmax_f32x4(detail::splat(a), detail::splat(b))[0];
+      return __builtin_wasm_pmax_f32x4(detail::in_lanes(a), detail::in_lanes(b))[0];
     }
   }
 #endif

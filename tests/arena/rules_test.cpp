@@ -123,6 +123,10 @@ TEST_F(Duel, ACrateShovedOffPaysOnceAndComesBack) {
   EXPECT_EQ(game_.player(0).score, kGoldPoints);
   EXPECT_EQ(game_.player(1).score, 0U);
   EXPECT_EQ(game_.heard<Scored>().size(), 1U);
+  for (int tick = 0; tick < 600 && game_.world().body(crate_)->awake; ++tick) {
+    game_.run(1);
+  }
+  EXPECT_FALSE(game_.world().body(crate_)->awake);
   EXPECT_NEAR(game_.world().body(crate_)->position.y, 0.5, 0.05);
 }
 

@@ -53,7 +53,10 @@ TEST_P(EveryScene, KeepsIslandsIndependent) {
 
 TEST_P(EveryScene, RollsBackExactly) {
   RollbackTally tally;
-  EXPECT_TRUE(holds(check_local_rollback(scene_, GetParam(), tally)));
+  // In a short scene, an episode can pass without an edit of the past.
+  for (std::uint64_t seed = GetParam(); tally.edits == 0 && seed < 800; seed += 101) {
+    EXPECT_TRUE(holds(check_local_rollback(scene_, seed, tally)));
+  }
   EXPECT_GT(tally.edits, 0U);
 }
 

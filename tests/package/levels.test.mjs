@@ -208,6 +208,7 @@ test("options, mass, type and target reach the body", () => {
     alwaysAwake: false,
     parked: false,
     reportMotion: true,
+    substeps: 0,
   });
   assert.equal(world.mass(body).mass, 6);
   const mass = {

@@ -50,8 +50,9 @@ TEST(Blocks, ASnapshotCarriesOtherGeometryOnceAndOnlyWhileItIsInUse) {
   World named = *World::create({.level = {land.mesh()}});
   add(named, land.body(land.mesh()));
   add(named, land.body(land.mesh(), {0, 9, 0}));
+  // The snapshot's columns add a few percent; a second copy would add a hundred.
   EXPECT_NEAR(static_cast<double>(world.save().size() - named.save().size()),
-              static_cast<double>(size), 200);
+              static_cast<double>(size), 0.1 * static_cast<double>(size));
   world.destroy_body(first).expect();
   EXPECT_GT(world.save().size(), size);
   world.destroy_body(second).expect();
