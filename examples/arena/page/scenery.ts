@@ -67,6 +67,9 @@ export function fixture(shape: Geometry, quality: Quality): Object3D {
     if (x === z) return platform(2 * x, 2 * y, quality);
     return solid(new Mesh(new RoundedBoxGeometry(2 * x, 2 * y, 2 * z, 2, 0.12), striped(0)));
   }
+  if (shape.type !== "capsule" && shape.type !== "sphere") {
+    throw new Error(`the arena has no fixture that is a ${shape.type}`);
+  }
   const length = shape.type === "capsule" ? 2 * shape.halfHeight : 0;
   return solid(new Mesh(new CapsuleGeometry(shape.radius, length, 6, 20), striped(Math.PI / 2)));
 }
