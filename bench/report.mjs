@@ -23,9 +23,9 @@ const [one, all] = process.argv
   .map((file) => JSON.parse(readFileSync(file, "utf8")).results);
 
 /** @type {(value: number) => string} */
-const figure = (value) => String(Number(value.toPrecision(3)));
+const figure = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(3)));
 /** @type {(duel: Duel) => string} */
-const ratio = ({ ours, theirs }) => `${Number((theirs / ours).toPrecision(2))}×`;
+const ratio = ({ ours, theirs }) => `${Number((theirs / ours).toPrecision(3))}×`;
 
 /** Retick against the fastest peer, on each scene that has the figure.
  * @param {Row[]} rows @param {"stepMs" | "rollbackP50Ms"} key @returns {Duel[]} */
