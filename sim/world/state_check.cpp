@@ -90,13 +90,20 @@ Status check_material(const Engine& engine, Slot slot) {
   return validate(tables.materials[slot]);
 }
 
-/// A pair's manifolds form a chain, and agree on which body is which.
+/// So that a pair's manifolds are kept or erased as one.
+bool made_together(const ContactGeometry& a, const ContactGeometry& b) {
+  return a.side_a == b.side_a && a.offset == b.offset && a.rotation == b.rotation &&
+         a.frame == b.frame && a.reach == b.reach &&
+         a.has(ContactGeometry::kRound) == b.has(ContactGeometry::kRound);
+}
+
+/// A pair's manifolds form a chain.
 Status check_chain(const Tables& tables, Slot slot) {
   const ContactGeometry& contact = tables.contacts[slot];
   const Key& key = tables.contact_rows.key(slot);
   const Slot next = tables.contacts.find({key[0], key[1], key[2] + 1});
   return require(contact.has(ContactGeometry::kContinued) == (next != kNoSlot) &&
-                     (next == kNoSlot || tables.contacts[next].side_a == contact.side_a) &&
+                     (next == kNoSlot || made_together(contact, tables.contacts[next])) &&
                      (key[2] == 0 || tables.contacts.find({key[0], key[1], key[2] - 1}) != kNoSlot),
                  "the pair's manifolds do not fit together");
 }

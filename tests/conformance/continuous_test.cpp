@@ -132,6 +132,7 @@ TEST(Continuous, AFastKinematicBodyPushesWhatIsInItsWay) {
 
 TEST(Continuous, NoShapeLeavesAClosedRoomHoweverItIsThrown) {
   std::vector<Vec3> corners;
+  corners.reserve(8);
   for (unsigned i = 0; i < 8; ++i) {
     corners.push_back(
         {(i & 1U) != 0 ? 2.0F : -2.0F, (i & 2U) != 0 ? 2.0F : -2.0F, (i & 4U) != 0 ? 2.0F : -2.0F});

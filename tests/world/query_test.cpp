@@ -266,6 +266,17 @@ TEST_P(Queries, RaysAgreeWithBruteForce) {
     world_.cast_rays(std::array{ray, ray}, bulk).expect();
     const QueryHit first = hits_.empty() ? QueryHit{.distance = ray.max_distance} : hits_[0];
     ASSERT_EQ(bulk, std::vector(2, first));
+
+    // A large batch takes other trees and another order, and must give the same answers.
+    std::vector<Ray> rays(80, ray);
+    for (std::size_t i = 1; i < rays.size(); ++i) {
+      rays[i].origin = site_ + to_position(from * (1 - static_cast<float>(i) / 40));
+    }
+    world_.cast_rays(rays, bulk).expect();
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      ASSERT_EQ(bulk[i],
+                world_.cast_ray(rays[i])->value_or(QueryHit{.distance = ray.max_distance}));
+    }
   });
 }
 
