@@ -42,7 +42,12 @@ TEST_P(EveryScene, GivesTheSameBitsAtEveryLaneWidth) {
 }
 
 TEST_P(EveryScene, ContinuesFromAnySnapshot) {
-  EXPECT_TRUE(holds(check_records_are_the_state(scene_)));
+  Scene scene = scene_;
+#ifndef NDEBUG
+  // Two new worlds a tick are slow under the sanitizers. The optimised build runs every tick.
+  scene.ticks = std::min<Tick>(scene.ticks, 40);
+#endif
+  EXPECT_TRUE(holds(check_records_are_the_state(scene)));
 }
 
 TEST_P(EveryScene, IgnoresOrderSlotsAndCaches) { EXPECT_TRUE(holds(check_no_history(scene_))); }
