@@ -230,7 +230,7 @@ class ContactLanes {
       unrolled<kPoints>([&](auto i) {
         F speed = speeds[i];
         unrolled<kPoints>([&](auto j) {
-          if constexpr (j != decltype(i)::value) {
+          if constexpr (j != std::remove_cvref_t<decltype(i)>::value) {
             speed += coupling_[j < i ? pair(i, j) : pair(j, i)] * applied[j];
           }
         });
