@@ -5,6 +5,7 @@ option(RETICK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RETICK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/compiler.cmake)
+include(cmake/batch.cmake)
 include(cmake/libraries.cmake)
 include(cmake/abi.cmake)
 include(cmake/testing.cmake)

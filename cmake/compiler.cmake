@@ -24,6 +24,10 @@ add_compile_options(${RETICK_ARITHMETIC_FLAGS})
 # Designated initialisers leave out fields on purpose. Wide vectors never cross a library's edge,
 # so their calling convention (psabi) does not matter.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-psabi)
+# GCC takes the sources in a batch for headers, where a member of a file-local type would be a fault.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# Lets the linker drop what a program does not call.
+add_compile_options(-ffunction-sections -fdata-sections)
 
 include_directories(${PROJECT_SOURCE_DIR})
 

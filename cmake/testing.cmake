@@ -14,6 +14,7 @@ function(retick_add_test name)
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBS")
   add_executable(${name} ${arg_SOURCES})
+  retick_batch(${name} ${name})
   target_link_libraries(${name} PRIVATE ${arg_LIBS} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name} PRIVATE RETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test macros compile several times slower at -O3, and the time goes in the libraries anyway.

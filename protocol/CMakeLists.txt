@@ -8,6 +8,7 @@ add_custom_command(
 add_custom_target(retick_schemas DEPENDS ${generated})
 
 add_library(retick_protocol STATIC decode.cpp encode.cpp text.cpp)
+retick_batch(retick_protocol protocol)
 add_dependencies(retick_protocol retick_schemas)
 target_include_directories(retick_protocol SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(retick_protocol PUBLIC retick_sim PRIVATE retick_flatbuffers)

@@ -1,6 +1,7 @@
 # Room, which does no I/O, and around it the host.
 add_library(retick_room STATIC room/flow.cpp room/input_queue.cpp room/room.cpp room/seats.cpp
                                room/snapshot_cache.cpp)
+retick_batch(retick_room room)
 target_link_libraries(retick_room PUBLIC retick_protocol)
 retick_no_exceptions(retick_room)
 
@@ -15,6 +16,7 @@ find_package(Threads REQUIRED)
 
 add_library(retick_host STATIC host/host.cpp host/http_session.cpp host/log.cpp host/paths.cpp
                                host/replay_file.cpp host/rooms.cpp host/web_socket.cpp)
+retick_batch(retick_host host)
 target_include_directories(retick_host SYSTEM PUBLIC ${RETICK_BOOST_INCLUDE_DIR})
 target_link_libraries(retick_host PUBLIC retick_room retick_replay retick_zlib fmt::fmt
                                          Threads::Threads PRIVATE spdlog::spdlog)

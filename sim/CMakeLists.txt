@@ -38,12 +38,35 @@ endif()
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL Release)
   # Clang's `flatten` goes only one call deep, and lanes that cross a call go through memory.
   set_property(SOURCE ${width}/lanes4.cpp APPEND PROPERTY COMPILE_OPTIONS -mllvm -inline-threshold=3000)
-  # Code that no step runs is built for a small download. So is the 1-lane kernel, which in wasm
-  # only vouches for the other.
-  set(cold ${sources})
-  list(FILTER cold INCLUDE REGEX "/sim/(match|state/(snapshot|layout)|dynamics/(mass|geometry_library)|\
-geometry/([a-z_]*builder|quickhull|block)|world/(arguments|bodies|body_edit|carried_geometry|create|\
-diff|explosion|internals|queries|restore|shape_queries|shapes|state_check|world))[./]")
-  set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS -Os)
+  # In wasm the 1-lane kernel only vouches for the other.
   set_property(SOURCE ${width}/scalar.cpp APPEND PROPERTY COMPILE_OPTIONS -Os -DRETICK_PORTABLE_KERNEL)
+  set(small -Os)
 endif()
+
+# Code that no step runs is built for a small download.
+set(cold_files "/sim/(match|state/(snapshot|layout|divergence)|dynamics/(mass|geometry_library)|\
+geometry/([a-z_]*builder|quickhull|block)|controllers/(character|controllers|ragdoll|vehicle)|\
+world/(arguments|bodies|body_edit|carried_geometry|create|diff|explosion|internals|joint_arguments|\
+joint_edit|joints|queries|restore|settings|shape_queries|shapes|state_check|world))[./]")
+
+# batch(NAME FOLDER_PATTERN HOT|COLD)
+function(batch name folders heat)
+  list(FILTER sources INCLUDE REGEX "/sim/(${folders})/")
+  if(heat STREQUAL COLD)
+    list(FILTER sources INCLUDE REGEX "${cold_files}")
+    retick_batch(retick_sim ${name} SOURCES ${sources} OPTIONS ${small})
+  else()
+    list(FILTER sources EXCLUDE REGEX "${cold_files}")
+    retick_batch(retick_sim ${name} SOURCES ${sources})
+  endif()
+endfunction()
+
+batch(state "base|math|state|geometry" HOT)
+batch(collision collision HOT)
+batch(dynamics dynamics HOT)
+batch(world world HOT)
+batch(controllers controllers HOT)
+batch(state_cold "state|geometry|dynamics" COLD)
+batch(world_cold world COLD)
+batch(controllers_cold controllers COLD)
+batch(match match COLD)

@@ -65,8 +65,8 @@ int flatness(ShapeKind kind) {
   return kind == ShapeKind::Cylinder ? 1 : 0;
 }
 
-void collide_ordered(const Collider& a, const Collider& b, const Transform& b_in_a, float margin,
-                     SeparationHint& hint, Manifold& manifold) {
+void collide_convex_ordered(const Collider& a, const Collider& b, const Transform& b_in_a,
+                            float margin, SeparationHint& hint, Manifold& manifold) {
   const Convex first(a, Convex::Rims::Rounded);
   const Convex second(b, Convex::Rims::Rounded);
   const ConvexPair pair{first, second, Placement::of(b_in_a)};
@@ -92,9 +92,9 @@ void collide_ordered(const Collider& a, const Collider& b, const Transform& b_in
 void collide_convex(const Collider& a, const Collider& b, const Transform& b_in_a, float margin,
                     SeparationHint& hint, Manifold& manifold) {
   if (flatness(a.kind) >= flatness(b.kind)) {
-    collide_ordered(a, b, b_in_a, margin, hint, manifold);
+    collide_convex_ordered(a, b, b_in_a, margin, hint, manifold);
   } else {
-    collide_ordered(b, a, inverse(b_in_a), margin, hint, manifold);
+    collide_convex_ordered(b, a, inverse(b_in_a), margin, hint, manifold);
     swap_shapes(b_in_a, manifold);
   }
 }

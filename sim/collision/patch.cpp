@@ -14,7 +14,7 @@ using From = ContactAxis::From;
 using Points = ShortList<ManifoldPoint, 2 * kMaxHullVertices + 10>;
 
 /// A face with a larger cosine to the axis takes its whole patch, so that nothing rocks on a point.
-constexpr float kNearlyFlat = 0.99F;
+constexpr float kFlatPatch = 0.99F;
 /// With a larger cosine still, it gives the normal as well.
 constexpr float kFlat = 0.999999F;
 constexpr std::uint32_t kCuttingEdge = 0x200;
@@ -149,7 +149,7 @@ Vec3 clip_features(const ConvexPair& pair, const ContactAxis& axis, float margin
   const float flat_b = axis.from == From::FaceOfB ? 1 : -dot(b.normal, axis.normal);
   const bool use_b = axis.from == From::FaceOfB || (flat_a <= kFlat && flat_b > flat_a);
   const float flat = use_b ? flat_b : flat_a;
-  if (flat <= kNearlyFlat) {
+  if (flat <= kFlatPatch) {
     if (a.has_ridge && b.has_ridge) {
       clip_ridges(pair, a, b, axis.normal, margin, slop, points);
     }

@@ -20,7 +20,7 @@ void size_capsule(ShapeDef& shape, const CharacterOptions& options, bool crouchi
   shape.position = {0, half, 0};
 }
 
-Result<Slot> row_of(const Controllers& controllers, BodyId character) {
+Result<Slot> character_row(const Controllers& controllers, BodyId character) {
   return controllers.row_of(controllers.characters, character, "character");
 }
 
@@ -73,7 +73,7 @@ Result<BodyId> create_character(World& world, const CharacterDef& def) {
 Status move_character(World& world, BodyId character, const CharacterInput& input) {
   using Orders = detail::CharacterOrders;
   Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, character);
+  const Result<Slot> row = character_row(controllers, character);
   RETICK_TRY(row);
   const Orders orders{input.velocity, input.turn, input.launch,
                       (input.jump ? Orders::kJump : 0) | (input.crouch ? Orders::kCrouch : 0)};
@@ -84,7 +84,7 @@ Status move_character(World& world, BodyId character, const CharacterInput& inpu
 
 Result<CharacterState> character_state(const World& world, BodyId character) {
   const Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, character);
+  const Result<Slot> row = character_row(controllers, character);
   RETICK_TRY(row);
   const detail::CharacterMotion& motion = controllers.character_motions[*row];
   CharacterState state{.position = world.body(character)->position,
@@ -101,14 +101,14 @@ Result<CharacterState> character_state(const World& world, BodyId character) {
 
 Result<CharacterOptions> character_options(const World& world, BodyId character) {
   const Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, character);
+  const Result<Slot> row = character_row(controllers, character);
   RETICK_TRY(row);
   return controllers.characters[*row];
 }
 
 Status set_character_options(World& world, BodyId character, const CharacterOptions& options) {
   Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, character);
+  const Result<Slot> row = character_row(controllers, character);
   RETICK_TRY(row);
   RETICK_TRY(detail::validate(options));
   if (write(controllers.characters, *row, options)) {

@@ -16,7 +16,7 @@ using detail::WheelMotion;
 
 namespace {
 
-Result<Slot> row_of(const Controllers& controllers, BodyId vehicle) {
+Result<Slot> vehicle_row(const Controllers& controllers, BodyId vehicle) {
   return controllers.row_of(controllers.vehicles, vehicle, "vehicle");
 }
 
@@ -87,7 +87,7 @@ Result<BodyId> create_vehicle(World& world, const VehicleDef& def) {
 
 Status drive_vehicle(World& world, BodyId vehicle, const VehicleInput& input) {
   Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, vehicle);
+  const Result<Slot> row = vehicle_row(controllers, vehicle);
   RETICK_TRY(row);
   constexpr detail::Limits kFinite{-3e38F, 3e38F};
   constexpr std::array kLimits{kFinite, kFinite, kFinite, kFinite};
@@ -98,7 +98,7 @@ Status drive_vehicle(World& world, BodyId vehicle, const VehicleInput& input) {
 
 Result<VehicleState> vehicle_state(const World& world, BodyId vehicle) {
   const Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, vehicle);
+  const Result<Slot> row = vehicle_row(controllers, vehicle);
   RETICK_TRY(row);
   VehicleState state;
   Vec3 ground;
@@ -119,7 +119,7 @@ Result<VehicleState> vehicle_state(const World& world, BodyId vehicle) {
 
 Status vehicle_wheels(const World& world, BodyId vehicle, std::vector<WheelState>& out) {
   const Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, vehicle);
+  const Result<Slot> row = vehicle_row(controllers, vehicle);
   RETICK_TRY(row);
   const detail::Engine& engine = controllers.engine;
   const Position& centre = engine.tables.motions[engine.find(vehicle)].position;
@@ -133,14 +133,14 @@ Status vehicle_wheels(const World& world, BodyId vehicle, std::vector<WheelState
 
 Result<VehicleOptions> vehicle_options(const World& world, BodyId vehicle) {
   const Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, vehicle);
+  const Result<Slot> row = vehicle_row(controllers, vehicle);
   RETICK_TRY(row);
   return controllers.vehicles[*row];
 }
 
 Status set_vehicle_options(World& world, BodyId vehicle, const VehicleOptions& options) {
   Controllers& controllers = Controllers::of(world);
-  const Result<Slot> row = row_of(controllers, vehicle);
+  const Result<Slot> row = vehicle_row(controllers, vehicle);
   RETICK_TRY(row);
   RETICK_TRY(detail::check_limits(options));
   if (write(controllers.vehicles, *row, options)) {

@@ -7,7 +7,7 @@ namespace retick {
 namespace detail {
 namespace {
 
-Error damaged(const char* cause) { return damaged_block(ShapeKind::Hull, cause); }
+Error damaged_hull(const char* cause) { return damaged_block(ShapeKind::Hull, cause); }
 
 Status read_fields(ByteView bytes, HullBlock& hull) {
   BlockReader reader(bytes);
@@ -15,7 +15,7 @@ Status read_fields(ByteView bytes, HullBlock& hull) {
   const auto face_count = reader.get<std::uint32_t>();
   if (vertex_count < 4 || vertex_count > kMaxHullVertices || face_count < 4 ||
       face_count > 2 * vertex_count - 4) {
-    return damaged("its numbers of vertices and faces are out of range");
+    return damaged_hull("its numbers of vertices and faces are out of range");
   }
   hull.tolerance = reader.get<float>();
   hull.vertices = reader.get_all<Vec3>(vertex_count);
@@ -23,19 +23,19 @@ Status read_fields(ByteView bytes, HullBlock& hull) {
   hull.face_starts = {0};
   for (const std::uint8_t size : reader.get_all<std::uint8_t>(face_count)) {
     if (size < 3 || size > vertex_count) {
-      return damaged("a face has too few or too many corners");
+      return damaged_hull("a face has too few or too many corners");
     }
     hull.face_starts.push_back(static_cast<std::uint16_t>(hull.face_starts.back() + size));
   }
   hull.corners = reader.get_all<std::uint8_t>(hull.face_starts.back());
   if (!reader.finished()) {
-    return damaged("its length does not match its counts");
+    return damaged_hull("its length does not match its counts");
   }
   if (!check_points("vertex", hull.vertices) || !is_finite(hull.tolerance) || hull.tolerance < 0) {
-    return damaged("a number is not finite or out of range");
+    return damaged_hull("a number is not finite or out of range");
   }
   if (*std::ranges::max_element(hull.corners) >= vertex_count) {
-    return damaged("a face names a vertex that does not exist");
+    return damaged_hull("a face names a vertex that does not exist");
   }
   return {};
 }
@@ -48,11 +48,11 @@ Status check_convex(HullBlock& hull) {
     const Position normal = to_position(solid.planes[f].normal);
     const double offset = solid.planes[f].offset;
     if (!(abs(length_squared(normal) - 1) < 1e-5) || !is_finite(offset)) {
-      return damaged("a face's plane is not a plane");
+      return damaged_hull("a face's plane is not a plane");
     }
     for (const Vec3& vertex : solid.vertices) {
       if (dot(normal, to_position(vertex)) - offset > 2 * rounding_within(hull.bounds)) {
-        return damaged("a vertex lies outside a face");
+        return damaged_hull("a vertex lies outside a face");
       }
     }
     const std::span<const std::uint8_t> face = solid.face(f);
@@ -66,7 +66,7 @@ Status check_convex(HullBlock& hull) {
         return dot(cross(edge, normal), arm) > allowed * (length(edge) + 0.02 * length(arm));
       };
       if (sunk > allowed || length_squared(edge) == 0 || std::ranges::any_of(face, outside)) {
-        return damaged("a face is not flat and convex");
+        return damaged_hull("a face is not flat and convex");
       }
       solid.roughness = max(solid.roughness, static_cast<float>(sunk));
     }
@@ -91,7 +91,7 @@ Status link_edges(HullBlock& hull) {
     std::uint8_t from = solid.face(f).back();
     for (const std::uint8_t to : solid.face(f)) {
       if (std::exchange(face_left_of[from * count + to], static_cast<std::uint8_t>(f)) != kNone) {
-        return damaged("two faces overlap along an edge");
+        return damaged_hull("two faces overlap along an edge");
       }
       used[to] = true;
       from = to;
@@ -105,7 +105,7 @@ Status link_edges(HullBlock& hull) {
         continue;
       }
       if (left == kNone || right == kNone || left == right) {
-        return damaged("an edge does not join two faces");
+        return damaged_hull("an edge does not join two faces");
       }
       // NOLINTNEXTLINE(readability-suspicious-call-argument): the right face runs the other way
       const std::uint8_t right_wing = wing_of(solid, right, to, from);
@@ -115,7 +115,7 @@ Status link_edges(HullBlock& hull) {
   }
   if (count + solid.planes.size() != hull.edges.size() + 2 ||
       std::find(used.begin(), used.end(), false) != used.end()) {
-    return damaged("its faces do not form one closed surface");
+    return damaged_hull("its faces do not form one closed surface");
   }
   return {};
 }
@@ -179,7 +179,7 @@ Status derive(HullBlock& hull) {
     solid.inner_radius = min(solid.inner_radius, -plane.height_of(solid.centre));
   }
   if (!(hull.mass.volume > 0 && solid.inner_radius > 0.1F * kMinShapeSize)) {
-    return damaged("it has no volume");
+    return damaged_hull("it has no volume");
   }
   return {};
 }

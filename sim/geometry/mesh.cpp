@@ -7,7 +7,7 @@ namespace retick {
 namespace detail {
 namespace {
 
-Error damaged(const char* cause) { return damaged_block(ShapeKind::Mesh, cause); }
+Error damaged_mesh(const char* cause) { return damaged_block(ShapeKind::Mesh, cause); }
 
 /// Follows the stored outline of the tree. It hands out nodes and triangles in order, so no
 /// outline can make a cycle or reach a triangle twice.
@@ -62,24 +62,24 @@ Status check_triangles(const SurfaceBlock& mesh) {
   std::vector<bool> named(mesh.corners.size() + mesh.dropped_triangles);
   for (std::uint32_t slot = 0; slot < mesh.corners.size(); ++slot) {
     if (std::ranges::max(mesh.corners[slot]) >= mesh.vertices.size()) {
-      return damaged("a triangle names a vertex that does not exist");
+      return damaged_mesh("a triangle names a vertex that does not exist");
     }
     if (!has_area(mesh.triangle(slot))) {
-      return damaged("a triangle has no area");
+      return damaged_mesh("a triangle has no area");
     }
     const std::uint32_t name = mesh.original_index[slot];
     if (name >= named.size() || named[name]) {
-      return damaged("a triangle's original index is repeated or out of range");
+      return damaged_mesh("a triangle's original index is repeated or out of range");
     }
     named[name] = true;
     if (mesh.convex_edges[slot] > (kFrontEdges | kBackEdges)) {
-      return damaged("a triangle has unknown flags");
+      return damaged_mesh("a triangle has unknown flags");
     }
   }
   return {};
 }
 
-Status read_fields(SurfaceBlock& mesh) {
+Status read_mesh_fields(SurfaceBlock& mesh) {
   BlockReader reader(mesh.bytes);
   const auto vertex_count = reader.get<std::uint32_t>();
   const auto triangle_count = reader.get<std::uint32_t>();
@@ -87,7 +87,7 @@ Status read_fields(SurfaceBlock& mesh) {
   mesh.dropped_triangles = reader.get<std::uint32_t>();
   if (triangle_count == 0 || node_count > triangle_count ||
       std::uint64_t{triangle_count} + mesh.dropped_triangles > kMaxMeshTriangles) {
-    return damaged("its counts are out of range");
+    return damaged_mesh("its counts are out of range");
   }
   mesh.vertices = reader.get_all<Vec3>(vertex_count);
   mesh.corners = reader.get_all<TriangleCorners>(triangle_count);
@@ -96,14 +96,14 @@ Status read_fields(SurfaceBlock& mesh) {
   mesh.convex_edges = reader.get_all<std::uint8_t>(triangle_count);
   const Bytes outline = reader.get_all<std::uint8_t>(std::uint64_t{node_count} * 4);
   if (!reader.finished()) {
-    return damaged("its length does not match its counts");
+    return damaged_mesh("its length does not match its counts");
   }
   if (!check_points("vertex", mesh.vertices)) {
-    return damaged("a vertex is not finite or out of range");
+    return damaged_mesh("a vertex is not finite or out of range");
   }
   RETICK_TRY(check_triangles(mesh));
   if (!TreeFitter(mesh, outline).fit()) {
-    return damaged("its tree does not cover its triangles");
+    return damaged_mesh("its tree does not cover its triangles");
   }
   for (const Vec3& vertex : mesh.vertices) {
     mesh.enclose(vertex);
@@ -118,7 +118,7 @@ Result<Mesh> Mesh::from_bytes(ByteView bytes) {
   RETICK_TRY(detail::check_envelope(bytes, detail::ShapeKind::Mesh));
   auto mesh = std::make_shared<detail::SurfaceBlock>();
   mesh->adopt(detail::ShapeKind::Mesh, bytes);
-  RETICK_TRY(detail::read_fields(*mesh));
+  RETICK_TRY(detail::read_mesh_fields(*mesh));
   return Mesh(std::move(mesh));
 }
 

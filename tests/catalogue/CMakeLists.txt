@@ -5,6 +5,9 @@ add_library(retick_harness STATIC EXCLUDE_FROM_ALL
   joint_edits.cpp player.cpp rollback.cpp scene.cpp scenes/controllers.cpp
   scenes/contacts.cpp scenes/games.cpp scenes/levels.cpp scenes/options.cpp
   scenes/joints.cpp scenes/lifecycle.cpp scenes/motion.cpp)
+retick_batch(retick_harness scenes SOURCES scenes/controllers.cpp scenes/contacts.cpp scenes/games.cpp
+             scenes/levels.cpp scenes/options.cpp scenes/joints.cpp scenes/lifecycle.cpp scenes/motion.cpp)
+retick_batch(retick_harness harness)
 retick_no_exceptions(retick_harness)
 target_compile_options(retick_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -1,5 +1,6 @@
 # The tests of World use these too.
 add_library(retick_oracle STATIC EXCLUDE_FROM_ALL fixtures.cpp oracle.cpp)
+retick_batch(retick_oracle oracle)
 target_compile_definitions(retick_oracle PRIVATE RETICK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(retick_oracle PUBLIC retick_sim)
 target_compile_options(retick_oracle PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -18,22 +18,22 @@ using testing::HasSubstr;
 constexpr std::array kKinds{ShapeKind::Sphere, ShapeKind::Capsule, ShapeKind::Box,
                             ShapeKind::Cylinder, ShapeKind::Hull};
 
-std::string refusal(const Geometry& geometry) {
+std::string why_invalid(const Geometry& geometry) {
   const Result<Collider> result = detail::to_collider(geometry);
   return result.ok() ? "accepted" : result.error().message;
 }
 
 TEST(Collider, BadSizesAreRefusedByName) {
   constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-  EXPECT_THAT(refusal({}), HasSubstr("no shape"));
-  EXPECT_THAT(refusal(Sphere{kNan}), HasSubstr("sphere's radius is not finite"));
-  EXPECT_THAT(refusal(Sphere{0}), HasSubstr("at least"));
-  EXPECT_THAT(refusal(Capsule{1, -1}), HasSubstr("half height must not be negative"));
-  EXPECT_THAT(refusal(Capsule{1, kNan}), HasSubstr("half height is not finite"));
-  EXPECT_THAT(refusal(Box{{1, 1, 1e6F}}), HasSubstr("in z must be at most"));
-  EXPECT_THAT(refusal(Cylinder{1, 0}), HasSubstr("cylinder's half height must be at least"));
+  EXPECT_THAT(why_invalid({}), HasSubstr("no shape"));
+  EXPECT_THAT(why_invalid(Sphere{kNan}), HasSubstr("sphere's radius is not finite"));
+  EXPECT_THAT(why_invalid(Sphere{0}), HasSubstr("at least"));
+  EXPECT_THAT(why_invalid(Capsule{1, -1}), HasSubstr("half height must not be negative"));
+  EXPECT_THAT(why_invalid(Capsule{1, kNan}), HasSubstr("half height is not finite"));
+  EXPECT_THAT(why_invalid(Box{{1, 1, 1e6F}}), HasSubstr("in z must be at most"));
+  EXPECT_THAT(why_invalid(Cylinder{1, 0}), HasSubstr("cylinder's half height must be at least"));
   EXPECT_FALSE(validate(Collider{ShapeKind::Hull}).ok());
-  EXPECT_EQ(refusal(Capsule{1, 0}), "accepted");
+  EXPECT_EQ(why_invalid(Capsule{1, 0}), "accepted");
   EXPECT_FALSE(validate(Collider{ShapeKind::Sphere, {1, 1, 0}}).ok());
   EXPECT_FALSE(validate(Collider{std::bit_cast<ShapeKind>(99U), {1, 1, 1}}).ok());
 }

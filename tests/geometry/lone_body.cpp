@@ -7,7 +7,7 @@ namespace retick::test {
 namespace {
 
 constexpr float kTick = 1.0F / 60;
-constexpr float kMargin = 0.02F;
+constexpr float kContactMargin = 0.02F;
 
 struct Row {
   Vec3 direction;
@@ -41,10 +41,10 @@ Mat3 inverse_inertia(const detail::MassProperties& mass, const Quat& rotation) {
 std::vector<Point> find_points(LoneBody& body, const Transform& pose, const Mat3& inverse) {
   detail::SurfaceContact contact;
   if (is_surface(body.ground.kind)) {
-    collide_surface(body.ground, body.shape, pose, kMargin, body.scratch, contact);
+    collide_surface(body.ground, body.shape, pose, kContactMargin, body.scratch, contact);
   } else {
     detail::SeparationHint hint;
-    collide(body.ground, body.shape, pose, kMargin, hint, contact.parts[0].manifold);
+    collide(body.ground, body.shape, pose, kContactMargin, hint, contact.parts[0].manifold);
     contact.count = 1;
   }
   std::vector<Point> points;

@@ -181,8 +181,8 @@ TEST_P(Pair, NoHintChangesAResult) {
   }
 }
 
-const auto kKinds = testing::Values(ShapeKind::Sphere, ShapeKind::Capsule, ShapeKind::Box,
-                                    ShapeKind::Cylinder, ShapeKind::Hull);
+const auto kPairKinds = testing::Values(ShapeKind::Sphere, ShapeKind::Capsule, ShapeKind::Box,
+                                        ShapeKind::Cylinder, ShapeKind::Hull);
 
 std::string pair_name(const testing::TestParamInfo<Pair::ParamType>& info) {
   const std::array<std::string, 5> names{"Sphere", "Capsule", "Box", "Cylinder", "Hull"};
@@ -190,7 +190,7 @@ std::string pair_name(const testing::TestParamInfo<Pair::ParamType>& info) {
          names.at(static_cast<std::size_t>(std::get<1>(info.param)));
 }
 
-INSTANTIATE_TEST_SUITE_P(Manifold, Pair, testing::Combine(kKinds, kKinds), pair_name);
+INSTANTIATE_TEST_SUITE_P(Manifold, Pair, testing::Combine(kPairKinds, kPairKinds), pair_name);
 
 }  // namespace
 }  // namespace retick::test
