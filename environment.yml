@@ -20,3 +20,8 @@ dependencies:
   - cli11
   - nlohmann_json
   - zlib
+  - quickjs=2025.09.13
+  - openssl=3
+  - libopenssl-static=3 # the packaged program needs nothing but the C library
+  - jwt-cpp=0.7
+  - tomlplusplus=3

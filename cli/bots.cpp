@@ -174,7 +174,9 @@ class Crowd {
         signals_(timer_.get_executor(), SIGTERM, SIGINT) {}
 
   Status add(const Game& game, std::uint64_t seed) {
-    Result<Client> client = Client::create(game.make_rules());
+    Result<std::unique_ptr<Rules>> rules = game.make_rules();
+    RETICK_TRY(rules);
+    Result<Client> client = Client::create(*std::move(rules));
     RETICK_TRY(client);
     bots_.push_back(std::make_unique<Bot>(pool_, game, std::move(*client), seed, [this] {
       asio::post(timer_.get_executor(), [this] { on_ended(); });

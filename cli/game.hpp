@@ -13,7 +13,7 @@ namespace retick {
 
 struct Game {
   std::string name;  ///< For --game. The same as its GameDef::name, which replays store.
-  std::function<std::unique_ptr<Rules>()> make_rules;
+  RulesMaker make_rules;
   /// A bot's next input for `retick load`, given what its client predicts. Each bot has its own
   /// seed, which stays the same from call to call.
   std::function<Bytes(const Match&, PlayerId, std::uint64_t seed)> bot;

@@ -24,6 +24,9 @@ struct ClientDef {
   /// Called in update() just before the step that reaches the newest tick. Keep the poses, and draw
   /// between them and those of match() by tick_fraction(). An update that steps calls it once.
   std::function<void(const Match&)> before_last_step;
+  /// Called in update() once a rollback has run again up to the tick that was shown before it. What
+  /// differs from the poses that were shown then is the correction.
+  std::function<void(const Match&)> on_corrected;
   /// Read only to fill in ClientStats::rollback_time.
   std::function<Time()> clock;
   /// Called in update() once for each tick that matched the room's, with this client's own hash.

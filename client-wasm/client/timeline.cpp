@@ -151,6 +151,9 @@ Status Timeline::step(const Frame& frame, const StepOptions& options, const Pass
   if (pass.first_wrong && match_.tick() <= pass.shown) {
     match_.world().solved_bodies(solved_);
     resolved_.insert(resolved_.end(), solved_.begin(), solved_.end());
+    if (def_->on_corrected && match_.tick() == pass.shown) {
+      def_->on_corrected(match_);
+    }
   }
   return {};
 }

@@ -1,13 +1,13 @@
-// The C ABI of the Client and the replay verifier, for the game that is linked into the module.
+// The C ABI of the Client.
 import { Tick } from "../../sim/match/abi/base.abi.mjs";
-import match, { Event, GameDef, PlayerId } from "../../sim/match/abi/match.abi.mjs";
+import match, { Event, Game, PlayerId } from "../../sim/match/abi/match.abi.mjs";
 import { World } from "../../sim/match/abi/world.abi.mjs";
 import * as t from "../../tools/abi/declare.mjs";
 
 const { f64, field, u32, u53, u64 } = t;
 
-const Deflated = t.output("Deflated", { bytes: t.bytes, size: u32 });
-const Close = t.struct("Close", {
+export const Deflated = t.output("Deflated", { bytes: t.bytes, size: u32 });
+export const Close = t.struct("Close", {
   code: t.required(t.u16, "A WebSocket close code."),
   reason: t.required(t.string),
 });
@@ -46,7 +46,11 @@ const onClient = (call, entry) => ({ ...entry, cpp: `self.client().${call}` });
 
 const Client = t.as(t.handle("Client", "See client-wasm/client/client.hpp."), "PageClient");
 const client = t.methods(Client, {
-  create: { static: true, params: { join_data: t.as(t.bytes, "Bytes") }, returns: Client },
+  create: {
+    static: true,
+    params: { game: Game, join_data: t.as(t.bytes, "Bytes") },
+    returns: Client,
+  },
 
   receive: { params: { message: t.bytes } },
   take_outgoing: onClient("take_outgoing()", { returns: t.list(t.bytes) }),
@@ -63,6 +67,7 @@ const client = t.methods(Client, {
 
   world: onClient("match().world()", { doc: "Lent, and only to be read.", returns: World }),
   players: onClient("match().players()", { returns: t.list(PlayerId) }),
+  result: onClient("match().result()", { returns: t.optional(t.string) }),
   player: onClient("player()", { returns: t.optional(PlayerId) }),
   status: onClient("status()", {
     returns: t.as(Status, "ClientStatus"),
@@ -71,40 +76,12 @@ const client = t.methods(Client, {
   stats: { returns: MatchStats },
 });
 
-const VerifiedReplay = t.output("VerifiedReplay", {
-  header: t.output("ReplayHeader", {
-    game: t.string,
-    game_version: u32,
-    simulation_version: u32,
-    tick_rate: u32,
-    room: t.string,
-    started_unix_ms: f64,
-  }),
-  first_tick: Tick,
-  last_tick: Tick,
-  last_hash: u64,
-});
-
-const Verifier = t.handle("ReplayVerifier", "See replay/verify.hpp.");
-const verifier = t.methods(Verifier, {
-  create: { static: true, returns: Verifier, cpp: "make_linked_verifier()" },
-  feed: { params: { bytes: t.bytes } },
-  take_deflated: { returns: t.optional(Deflated) },
-  inflated: { params: { chunk: t.bytes } },
-  failed: { returns: t.bool },
-  finish: { returns: VerifiedReplay },
-});
-
 /** @type {t.Declaration} */
 export default {
   name: "client",
-  doc: "One player's side of a match, and the replay verifier.",
+  doc: "One player's side of a match.",
   typescript: "client-wasm/src/generated/client.ts",
-  includes: ["client-wasm/module/linked_game.hpp", "client-wasm/module/page_client.hpp"],
+  includes: ["client-wasm/module/page_client.hpp"],
   imports: [match],
-  functions: [
-    ...client,
-    ...verifier,
-    ...t.functions({ linked_game_def: { returns: GameDef, cpp: "linked_game_def()" } }),
-  ],
+  functions: client,
 };

@@ -1,9 +1,8 @@
-// The one game that a wasm module holds.
+// The game that a wasm module holds, if its rules are C++.
 #pragma once
 
 #include <memory>
 
-#include "replay/verify.hpp"
 #include "sim/match/rules.hpp"
 
 namespace retick {
@@ -11,11 +10,4 @@ namespace retick {
 /// Whoever links the module defines this.
 std::unique_ptr<Rules> make_linked_rules();
 
-namespace abi {
-
-GameDef linked_game_def();
-/// Refuses the replays of every other game.
-ReplayVerifier make_linked_verifier();
-
-}  // namespace abi
 }  // namespace retick

@@ -4,8 +4,6 @@
 #include <chrono>
 #include <utility>
 
-#include "client-wasm/module/linked_game.hpp"
-
 namespace retick::abi {
 namespace {
 
@@ -19,7 +17,9 @@ double in_ms(Duration duration) {
 
 }  // namespace
 
-Result<std::unique_ptr<PageClient>> PageClient::create(Bytes join_data) {
+Result<std::unique_ptr<PageClient>> PageClient::create(const Game* game, Bytes join_data) {
+  Result<std::unique_ptr<Rules>> rules = rules_of(game);
+  RETICK_TRY(rules);
   auto page = std::make_unique<PageClient>();
   PageClient* self = page.get();
   ClientDef def;
@@ -29,7 +29,7 @@ Result<std::unique_ptr<PageClient>> PageClient::create(Bytes join_data) {
   def.on_confirmed = [self](Tick tick, std::uint64_t hash) {
     self->confirmations_.push_back({tick, hash});
   };
-  Result<Client> client = Client::create(make_linked_rules(), std::move(def));
+  Result<Client> client = Client::create(*std::move(rules), std::move(def));
   RETICK_TRY(client);
   page->client_ = std::make_unique<Client>(*std::move(client));
   return page;

@@ -8,6 +8,7 @@
 
 #include "client-wasm/client/client.hpp"
 #include "client-wasm/module/pose_track.hpp"
+#include "sim/match/abi/callback_rules.hpp"
 
 namespace retick::abi {
 
@@ -33,8 +34,7 @@ struct Confirmation {
 
 class PageClient {
  public:
-  /// Plays the linked game.
-  static Result<std::unique_ptr<PageClient>> create(Bytes join_data);
+  static Result<std::unique_ptr<PageClient>> create(const Game* game, Bytes join_data);
 
   Client& client() { return *client_; }
 

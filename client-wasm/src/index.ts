@@ -15,13 +15,7 @@ export type {
   ShapeId,
   Vec3,
 } from "./generated/base.ts";
-export type {
-  Confirmation,
-  EventStage,
-  MatchStats,
-  ReplayHeader,
-  VerifiedReplay,
-} from "./generated/client.ts";
+export type { Confirmation, EventStage, MatchStats } from "./generated/client.ts";
 export type {
   Air as AirState,
   AirInit,
@@ -42,6 +36,7 @@ export type {
   WheelDef,
   WheelState,
 } from "./generated/controllers.ts";
+export type { ReplayHeader, VerifiedReplay } from "./generated/replay.ts";
 export type {
   AxisLocks,
   AxisLocksInit,

@@ -183,7 +183,10 @@ class Host::Impl {
 
 Result<Host> Host::listen(HostDef def) {
   // A game that cannot start is refused now, and not at the first player.
-  RETICK_TRY(Match::create(def.make_rules ? def.make_rules() : nullptr));
+  Result<std::unique_ptr<Rules>> rules =
+      def.make_rules ? def.make_rules() : std::unique_ptr<Rules>();
+  RETICK_TRY(rules);
+  RETICK_TRY(Match::create(*std::move(rules)));
   if (!def.page.empty()) {
     const Result<fs::path> root = page_root(def.page);
     RETICK_TRY(root);

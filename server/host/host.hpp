@@ -15,7 +15,7 @@ namespace retick {
 
 struct HostDef {
   /// Called once for each room, from any thread.
-  std::function<std::unique_ptr<Rules>()> make_rules;
+  RulesMaker make_rules;
   std::string address = "127.0.0.1";
   std::uint16_t port = 0;         ///< 0 takes a free one.
   std::filesystem::path page;     ///< The folder that is served at /. Empty for none.

@@ -60,8 +60,10 @@ class Rooms::Runner final : public RoomObserver, public std::enable_shared_from_
 
   Status start() {
     const HostDef& def = *services_->def;
+    Result<std::unique_ptr<Rules>> rules = def.make_rules();
+    RETICK_TRY(rules);
     Result<Room> room = Room::create(
-        def.make_rules(),
+        *std::move(rules),
         {.match = {.seed = random_seed()}, .limits = def.limits, .observer = this}, now());
     RETICK_TRY(room);
     room_ = std::make_unique<Room>(std::move(*room));

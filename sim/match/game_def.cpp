@@ -115,6 +115,9 @@ WorldDef detail::world_def(const GameDef& game, const MatchDef& def) {
   for (const EventDef& event : game.events) {
     world.components.push_back({.name = prefix + "event." + event.name, .layout = event.layout});
   }
+  world.components.push_back(
+      {.name = prefix + "result",
+       .layout = {{"size", FieldType::U8}, {"text", FieldType::U8, sizeof(ResultPart::text)}}});
   return world;
 }
 
@@ -122,6 +125,7 @@ std::uint64_t content_hash(const GameDef& game) {
   Description description;
   description.text(game.name);
   description.number(game.version);
+  description.number(game.code_hash);
   description.number(game.tick_rate);
   description.number(game.max_players);
   description.settings(game.settings);

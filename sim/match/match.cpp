@@ -17,6 +17,7 @@ namespace {
 constexpr unsigned kPlaceBits = 16;
 constexpr std::uint64_t kPlaces = std::uint64_t{1} << kPlaceBits;
 constexpr std::uint64_t kSubjects = std::uint64_t{1} << (64 - kPlaceBits);
+constexpr std::size_t kMaxResultBytes = 16 * 1024;
 
 /// The frame of the latest run of each tick that the world can still rewind to.
 class FrameHistory {
@@ -109,8 +110,42 @@ class Match::Impl final : public Turn {
     return world_.set_component(component, first + place, value);
   }
 
-  Status setup() {
-    RETICK_TRY(blame("setup", rules_->setup(*this)));
+  [[nodiscard]] std::string_view options() const override { return options_; }
+
+  Status finish(std::string_view result) override {
+    if (result.size() > kMaxResultBytes) {
+      return Error{ErrorCode::LimitReached, "finish: the result passes 16 KiB"};
+    }
+    if (finished()) {
+      return Error{ErrorCode::InvalidArgument, "finish: the match has already finished"};
+    }
+    std::uint64_t key = 0;
+    do {
+      detail::ResultPart part;
+      part.size = static_cast<std::uint8_t>(result.copy(part.text.data(), part.text.size()));
+      result.remove_prefix(part.size);
+      RETICK_TRY(world_.set(detail::result_component(game_), key++, part));
+    } while (!result.empty());
+    return {};
+  }
+
+  [[nodiscard]] std::optional<std::string> result() const {
+    if (!finished()) {
+      return std::nullopt;
+    }
+    const ComponentId component = detail::result_component(game_);
+    std::string text;
+    for (std::uint64_t key = 0; auto part = world_.get<detail::ResultPart>(component, key); ++key) {
+      text.append(part->text.data(), part->size);
+    }
+    return text;
+  }
+
+  Status setup(std::string_view options) {
+    options_ = options;
+    const Status done = rules_->setup(*this);
+    options_ = {};
+    RETICK_TRY(blame("setup", done));
     world_.forget_history();
     return {};
   }
@@ -169,6 +204,10 @@ class Match::Impl final : public Turn {
   }
 
  private:
+  [[nodiscard]] bool finished() const {
+    return world_.component(detail::result_component(game_), 0).has_value();
+  }
+
   Status run_rules(const Frame& frame) {
     clear_events();
     set_inputs(frame.inputs);
@@ -176,17 +215,20 @@ class Match::Impl final : public Turn {
     for (const PlayerId player : frame.leaves) {
       RETICK_TRY(blame("leave", world_.remove_component(roster, index_of(player))));
       std::erase(players_, player);
-      RETICK_TRY(blame("leave", rules_->leave(*this, player)));
+      RETICK_TRY(finished() ? Status{} : blame("leave", rules_->leave(*this, player)));
     }
     for (const Join& join : frame.joins) {
       RETICK_TRY(blame("join", world_.set(roster, index_of(join.player), true)));
       players_.insert(std::ranges::upper_bound(players_, join.player), join.player);
-      RETICK_TRY(blame("join", rules_->join(*this, join.player, join.data)));
+      RETICK_TRY(finished() ? Status{}
+                            : blame("join", rules_->join(*this, join.player, join.data)));
     }
     for (const Command& command : frame.commands) {
-      RETICK_TRY(blame("command", rules_->command(*this, command.player, command.data)));
+      if (!finished()) {
+        RETICK_TRY(blame("command", rules_->command(*this, command.player, command.data)));
+      }
     }
-    return blame("tick", rules_->tick(*this));
+    return finished() ? Status{} : blame("tick", rules_->tick(*this));
   }
 
   [[nodiscard]] Status blame(const char* hook, const Status& status) const {
@@ -234,6 +276,7 @@ class Match::Impl final : public Turn {
   Bytes inputs_;                   ///< Of the frame being applied, for every slot.
   Bytes neutral_;
   std::vector<std::uint64_t> keys_;
+  std::string_view options_;
   bool failed_ = false;
 };
 
@@ -245,7 +288,7 @@ Result<Match> Match::create(std::unique_ptr<Rules> rules, const MatchDef& def) {
   Result<World> world = World::create(detail::world_def(rules->def(), def));
   RETICK_TRY(world);
   auto impl = std::make_unique<Impl>(std::move(rules), std::move(*world));
-  RETICK_TRY(impl->setup());
+  RETICK_TRY(impl->setup(def.options));
   return Match(std::move(impl));
 }
 
@@ -268,5 +311,6 @@ const World& Match::world() const { return impl_->world(); }
 const Rules& Match::rules() const { return impl_->rules(); }
 std::span<const PlayerId> Match::players() const { return impl_->players(); }
 void Match::events(std::vector<Event>& out) const { impl_->events(out); }
+std::optional<std::string> Match::result() const { return impl_->result(); }
 
 }  // namespace retick

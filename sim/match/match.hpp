@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sim/match/frame.hpp"
@@ -15,6 +17,8 @@ struct MatchDef {
   std::uint64_t seed = 0;
   HistoryLimits history;
   std::uint32_t lanes = 0;
+  /// A JSON object for Rules::setup, which refuses what it does not accept. Empty for the defaults.
+  std::string options;
 };
 
 /// Something that the rules emitted.
@@ -56,6 +60,9 @@ class Match {
   /// The events of the frame that reached this tick, by type, then subject, then order of emission.
   /// They are records, so they are hashed, stored and rolled back.
   void events(std::vector<Event>& out) const;
+  /// What the rules gave to Turn::finish. From then on a frame only seats and unseats players, and
+  /// steps: no hook runs.
+  [[nodiscard]] std::optional<std::string> result() const;
 
  private:
   class Impl;

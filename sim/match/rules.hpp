@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/match/frame.hpp"
@@ -31,6 +34,8 @@ struct GameDef {
   std::vector<EventDef> events;
   /// Hulls, meshes and height fields that every player has, so that snapshots only name them.
   std::vector<Geometry> level;
+  /// Of rules that are data, as a script is. It joins the content hash, so no version need rise.
+  std::uint64_t code_hash = 0;
 };
 
 /// What the rules can reach while a frame is applied.
@@ -47,6 +52,10 @@ class Turn {
   /// no tick in it, as a projectile's id does, so that a rollback that moves it by a tick does not
   /// make it a new event.
   virtual Status emit(EventId type, std::uint64_t subject, ByteView value) = 0;
+  /// MatchDef::options during setup, and empty after it. Keep what matters in a component.
+  [[nodiscard]] virtual std::string_view options() const = 0;
+  /// Makes this tick the match's last. `result` is JSON, of at most 16 KiB.
+  virtual Status finish(std::string_view result) = 0;
 };
 
 /// A game's rules. They keep all their state in the world's components and none in themselves,
@@ -69,6 +78,11 @@ class Rules {
                                                    PlayerId /*player*/) const {
     return std::nullopt;
   }
+  /// The game bundle that these rules were loaded from, which a replay carries. Empty for C++.
+  [[nodiscard]] virtual ByteView bundle() const { return {}; }
 };
+
+/// Makes the rules of one match. It may be called from any thread.
+using RulesMaker = std::function<Result<std::unique_ptr<Rules>>()>;
 
 }  // namespace retick

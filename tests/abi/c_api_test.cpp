@@ -116,7 +116,11 @@ class CMatch : public testing::Test {
     ASSERT_OK(retick_match_def_init(&def));
     const retick_hook_call_callback hooks{
         hook, [](void* user) { ++static_cast<CMatch*>(user)->releases_; }, this};
-    ASSERT_OK(retick_match_create(&game, &def, &hooks, &match_));
+    const retick_bytes no_bundle{};
+    retick_game* made = nullptr;
+    ASSERT_OK(retick_game_create(&game, &no_bundle, &hooks, &made));
+    ASSERT_OK(retick_match_create(made, &def, &match_));
+    ASSERT_OK(retick_game_destroy(made));
     ASSERT_OK(retick_frame_init(&frame_));
     ASSERT_OK(retick_step_options_init(&options_));
   }

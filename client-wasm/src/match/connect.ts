@@ -40,7 +40,7 @@ export async function connect<S extends Schema>(
   const instance = await instantiate(game);
   signal?.throwIfAborted();
   const { runtime } = instance;
-  const client = abi.clientCreate(runtime, toBytes(join));
+  const client = abi.clientCreate(runtime, instance.handle, toBytes(join));
   const link = new Link(address, runtime, client);
 
   const giveUp = () => link.close(CLOSE_CODES.left, "the player gave up joining");

@@ -3,8 +3,8 @@ import * as check from "../abi/check.ts";
 import { Runtime } from "../abi/runtime.ts";
 import { compile, type WasmSource } from "../abi/source.ts";
 import { RetickError } from "../error.ts";
-import { linkedGameDef } from "../generated/client.ts";
-import type { GameDef } from "../generated/match.ts";
+import { linkedGame } from "../generated/linked.ts";
+import { type GameDef, type GameHandle, gameDescribe } from "../generated/match.ts";
 
 /** The types of a game's values: its input, and its components and events by name. */
 export interface Schema {
@@ -35,6 +35,7 @@ export interface Game<S extends Schema = AnySchema> {
 /** A running copy of a game. Its memory is its own, so the garbage collector frees all of it. */
 export interface Instance {
   runtime: Runtime;
+  handle: GameHandle;
   def: GameDef;
 }
 
@@ -43,13 +44,17 @@ const starters = new WeakMap<Game<Schema>, () => Promise<Instance>>();
 /** Loads a game whose rules are C++, from the module that `retick_add_game_module` builds. */
 export async function loadGame<S extends Schema = AnySchema>(wasm: WasmSource): Promise<Game<S>> {
   const module = await compile(wasm);
-  if (!WebAssembly.Module.exports(module).some(({ name }) => name === "retick_linked_game_def")) {
+  if (!WebAssembly.Module.exports(module).some(({ name }) => name === "retick_linked_game")) {
     throw new RetickError("unsupported", "this wasm file holds no Retick game");
   }
-  const def = linkedGameDef(await Runtime.load(module));
-  const { name, version, tickRate, maxPlayers } = def;
+  const start = async (): Promise<Instance> => {
+    const runtime = await Runtime.load(module);
+    const handle = linkedGame(runtime);
+    return { runtime, handle, def: gameDescribe(runtime, handle) };
+  };
+  const { name, version, tickRate, maxPlayers } = (await start()).def;
   const game = Object.freeze({ name, version, tickRate, maxPlayers });
-  starters.set(game, async () => ({ runtime: await Runtime.load(module), def }));
+  starters.set(game, start);
   return game;
 }
 

@@ -1,6 +1,6 @@
 // Checks a replay by simulating it again, in wasm.
 import * as check from "../abi/check.ts";
-import * as abi from "../generated/client.ts";
+import * as abi from "../generated/replay.ts";
 import { type Game, instantiate, type Schema } from "./game.ts";
 import { inflate } from "./inflate.ts";
 
@@ -19,8 +19,8 @@ export async function verifyReplay(
     check.refuse("file", "a Blob, a Uint8Array or an ArrayBuffer", file);
   }
   const blob = file instanceof Blob ? file : new Blob([new Uint8Array(file)]);
-  const { runtime } = await instantiate(game);
-  const verifier = abi.replayVerifierCreate(runtime);
+  const { runtime, handle } = await instantiate(game);
+  const verifier = abi.replayVerifierCreate(runtime, handle);
   const nextChunk = () => abi.replayVerifierTakeDeflated(runtime, verifier);
   for (let at = 0; at < blob.size && !abi.replayVerifierFailed(runtime, verifier); ) {
     const piece = new Uint8Array(await blob.slice(at, at + PIECE_BYTES).arrayBuffer());

@@ -1,40 +1,81 @@
 #include "sim/match/abi/callback_rules.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 #include <utility>
 
 namespace retick::abi {
 namespace {
 
+struct CallbackGame {
+  GameDef def;
+  Bytes bundle;
+  std::function<Status(const HookCall&)> hooks;
+};
+
 class CallbackRules final : public Rules {
  public:
-  CallbackRules(GameDef game, std::function<Status(const HookCall&)> hooks)
-      : game_(std::move(game)), hooks_(std::move(hooks)) {}
+  explicit CallbackRules(std::shared_ptr<const CallbackGame> game) : game_(std::move(game)) {}
 
-  [[nodiscard]] const GameDef& def() const override { return game_; }
-  Status setup(Turn& turn) override { return hooks_({Hook::Setup, &turn}); }
+  [[nodiscard]] const GameDef& def() const override { return game_->def; }
+  [[nodiscard]] ByteView bundle() const override { return game_->bundle; }
+  Status setup(Turn& turn) override { return game_->hooks({Hook::Setup, &turn}); }
   Status join(Turn& turn, PlayerId player, ByteView data) override {
-    return hooks_({Hook::Join, &turn, player, data});
+    return game_->hooks({Hook::Join, &turn, player, data});
   }
   Status leave(Turn& turn, PlayerId player) override {
-    return hooks_({Hook::Leave, &turn, player});
+    return game_->hooks({Hook::Leave, &turn, player});
   }
   Status command(Turn& turn, PlayerId player, ByteView data) override {
-    return hooks_({Hook::Command, &turn, player, data});
+    return game_->hooks({Hook::Command, &turn, player, data});
   }
-  Status tick(Turn& turn) override { return hooks_({Hook::Tick, &turn}); }
+  Status tick(Turn& turn) override { return game_->hooks({Hook::Tick, &turn}); }
+  [[nodiscard]] std::optional<Focus> focus(const World& world, PlayerId player) const override {
+    return stored_focus(game_->def, world, player);
+  }
 
  private:
-  GameDef game_;
-  std::function<Status(const HookCall&)> hooks_;
+  std::shared_ptr<const CallbackGame> game_;
 };
 
 }  // namespace
 
-std::unique_ptr<Rules> make_callback_rules(GameDef game,
-                                           std::function<Status(const HookCall&)> hooks) {
-  return std::make_unique<CallbackRules>(std::move(game), std::move(hooks));
+Game Game::create(GameDef def, Bytes bundle, std::function<Status(const HookCall&)> hooks) {
+  auto shared = std::make_shared<const CallbackGame>(
+      CallbackGame{std::move(def), std::move(bundle), std::move(hooks)});
+  return Game([shared] { return std::make_unique<CallbackRules>(shared); });
+}
+
+Result<std::unique_ptr<Rules>> rules_of(const Game* game) {
+  if (game == nullptr) {
+    return Error{ErrorCode::InvalidArgument, "game is null"};
+  }
+  return game->make_rules();
+}
+
+Result<Match> create_match(const Game* game, const MatchDef& def) {
+  Result<std::unique_ptr<Rules>> rules = rules_of(game);
+  RETICK_TRY(rules);
+  return Match::create(*std::move(rules), def);
+}
+
+std::optional<Focus> stored_focus(const GameDef& game, const World& world, PlayerId player) {
+  const auto found = std::ranges::find(game.components, "focus", &ComponentDef::name);
+  const auto component = static_cast<ComponentId>(found - game.components.begin());
+  const auto value =
+      found == game.components.end() ? std::nullopt : world.component(component, index_of(player));
+  BodyId body;
+  float radius = 0;
+  if (!value || value->size() != sizeof(body) + sizeof(radius)) {
+    return std::nullopt;
+  }
+  std::memcpy(&body.value, value->data(), sizeof(body));
+  std::memcpy(&radius, value->data() + sizeof(body), sizeof(radius));
+  if (!world.contains(body) || !(radius > 0)) {
+    return std::nullopt;
+  }
+  return Focus{world.body(body)->position, radius};
 }
 
 Result<ByteView> checked_input(const Turn& turn, PlayerId player) {

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <utility>
 
-#include "sim/match/rules.hpp"
+#include "sim/match/match.hpp"
 
 namespace retick::abi {
 
@@ -19,8 +21,29 @@ struct HookCall {
   ByteView data;
 };
 
-std::unique_ptr<Rules> make_callback_rules(GameDef game,
-                                           std::function<Status(const HookCall&)> hooks);
+/// Where the rules of matches, clients and rooms come from.
+class Game {
+ public:
+  using Maker = std::function<std::unique_ptr<Rules>()>;
+
+  explicit Game(Maker make) : make_(std::move(make)), def_(make_()->def()) {}
+  static Game create(GameDef def, Bytes bundle, std::function<Status(const HookCall&)> hooks);
+
+  [[nodiscard]] const GameDef& def() const { return def_; }
+  [[nodiscard]] std::unique_ptr<Rules> make_rules() const { return make_(); }
+
+ private:
+  Maker make_;
+  GameDef def_;
+};
+
+/// For a handle that came through the ABI, and so may be null.
+Result<std::unique_ptr<Rules>> rules_of(const Game* game);
+Result<Match> create_match(const Game* game, const MatchDef& def);
+
+/// Rules that cannot return a focus keep it in a component named "focus", keyed by slot, with the
+/// fields `body` and `radius` (f32).
+std::optional<Focus> stored_focus(const GameDef& game, const World& world, PlayerId player);
 
 /// Turn::input for a caller that may name a player who is not in the match.
 Result<ByteView> checked_input(const Turn& turn, PlayerId player);

@@ -20,9 +20,15 @@ export const GameDef = t.struct("GameDef", {
   components: t.list(ComponentDef),
   events: t.list(t.struct("EventDef", { name: required(t.string), layout: required(Layout) })),
   level: field(t.list(Geometry), "Blocks that every player has, which snapshots only name."),
+  code_hash: field(t.u64, "Of rules that are data, as a script is."),
 });
 
-const MatchDef = t.input("MatchDef", { seed: t.u64, history: HistoryLimits, lanes: t.u32 });
+export const MatchDef = t.input("MatchDef", {
+  seed: t.u64,
+  history: HistoryLimits,
+  lanes: t.u32,
+  options: field(t.string, "A JSON object for the rules' setup."),
+});
 
 export const Frame = t.input(
   "Frame",
@@ -38,7 +44,8 @@ export const Frame = t.input(
 export const Event = t.output("Event", { type: EventId, subject: t.u53, value: t.bytes });
 
 export const Match = t.handle("Match", "A world and its rules, advanced by frames.");
-const Turn = t.handle("Turn", "What the rules can reach, until their hook returns.", {
+export const Game = t.handle("Game", "Makes the rules of matches, which may outlive it.");
+export const Turn = t.handle("Turn", "What the rules can reach, until their hook returns.", {
   owned: false,
 });
 
@@ -49,13 +56,24 @@ const HookCall = t.output("HookCall", {
   data: field(t.bytes, "For join and command."),
 });
 
+const game = t.methods(Game, {
+  create: {
+    doc: "A game whose rules are one callback. `bundle` is what replays carry, and may be empty.",
+    static: true,
+    params: { def: GameDef, bundle: t.as(t.bytes, "Bytes"), hooks: t.callback(HookCall) },
+    returns: Game,
+  },
+  describe: { returns: GameDef, cpp: "self.def()" },
+  content_hash: { returns: t.u64, cpp: "content_hash(self.def())" },
+});
+
 const match = t.methods(Match, {
   create: {
-    doc: "Makes a match whose rules are one callback, and runs its setup hook.",
+    doc: "Runs the game's setup hook.",
     static: true,
-    params: { game: GameDef, def: MatchDef, hooks: t.callback(HookCall) },
+    params: { game: Game, def: MatchDef },
     returns: Match,
-    cpp: "Match::create(make_callback_rules(std::move(game), std::move(hooks)), def)",
+    cpp: "create_match(game, def)",
   },
   advance: { params: { frame: Frame, options: StepOptions } },
   rewind: { params: { tick: Tick } },
@@ -66,9 +84,9 @@ const match = t.methods(Match, {
   hash: { returns: t.u64 },
   world: { doc: "Lent, and only to be read: frames alone change a match.", returns: World },
   game: { returns: GameDef, cpp: "self.rules().def()" },
-  content_hash: { returns: t.u64, cpp: "content_hash(self.rules().def())" },
   players: { returns: t.list(PlayerId) },
   events: { returns: t.list(Event), fills: true },
+  result: { doc: "JSON, once the rules have finished.", returns: t.optional(t.string) },
 });
 
 const turn = t.methods(Turn, {
@@ -76,6 +94,8 @@ const turn = t.methods(Turn, {
   players: { returns: t.list(PlayerId) },
   input: { params: { player: PlayerId }, returns: t.bytes, cpp: "checked_input(self, player)" },
   emit: { params: { type: EventId, subject: t.u53, value: t.bytes } },
+  options: { doc: "Empty after setup.", returns: t.string },
+  finish: { params: { result: t.string } },
 });
 
 /** @type {t.Declaration} */
@@ -83,7 +103,7 @@ export default {
   name: "match",
   doc: "Matches, and rules given as a callback.",
   typescript: "client-wasm/src/generated/match.ts",
-  includes: ["sim/match/abi/callback_rules.hpp", "sim/match/match.hpp"],
+  includes: ["sim/match/abi/callback_rules.hpp"],
   imports: [world],
-  functions: [...match, ...turn],
+  functions: [...game, ...match, ...turn],
 };
