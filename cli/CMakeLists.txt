@@ -6,9 +6,8 @@ endif()
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_executable(retick main.cpp bots.cpp load_command.cpp replay_command.cpp serve_command.cpp
-                      sim_command.cpp scene_file.cpp scene_run.cpp text_encoding.cpp
-                      ${PROJECT_SOURCE_DIR}/examples/games.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+add_executable(retick ${sources} ${PROJECT_SOURCE_DIR}/examples/games.cpp)
 retick_batch(retick bots SOURCES bots.cpp)
 retick_batch(retick commands)
 target_link_libraries(retick PRIVATE retick_host retick_client retick_arena CLI11::CLI11

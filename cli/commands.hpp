@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cli/game.hpp"
+#include "server/script/limits.hpp"
 
 namespace retick::cli {
 
@@ -26,7 +27,7 @@ T or_throw(Result<T> result) {
   return std::move(*result);
 }
 
-/// The error lists the games that there are.
-Result<Game> find_game(const std::string& name);
+/// `name` is a built-in game's, or the path of a bundle. The error lists the games that there are.
+Result<Game> find_game(const std::string& name, const ScriptLimits& limits = {});
 
 }  // namespace retick::cli

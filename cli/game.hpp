@@ -19,6 +19,8 @@ struct Game {
   std::function<Bytes(const Match&, PlayerId, std::uint64_t seed)> bot;
   /// The folder of its page, relative to the executable's folder. Empty for none.
   std::string page;
+  /// The file that a game in TypeScript was loaded from, which its pages download. Null for C++.
+  std::shared_ptr<const Bytes> bundle;
 };
 
 /// The program's games. Whoever links the program defines this; examples/games.cpp does for ours.

@@ -7,7 +7,7 @@
 
 namespace retick::cli {
 
-Result<Game> find_game(const std::string& name) {
+Result<Game> find_game(const std::string& name, const ScriptLimits& /*limits*/) {
   std::string known;
   for (Game& game : built_in_games()) {
     if (game.name == name) {
