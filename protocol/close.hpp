@@ -18,6 +18,10 @@ enum class CloseCode : std::uint16_t {
   TimedOut = 4004,
   TooSlow = 4005,
   RoomFailed = 4006,  ///< The game's rules returned an error, or the room could not be made.
+  Finished = 4007,    ///< The match has a result.
+  Refused = 4008,     ///< No ticket, or not a valid one.
+  Replaced = 4009,    ///< The same player has connected again.
+  ClosedByOperator = 4010,
 };
 
 struct Close {

@@ -36,6 +36,7 @@ struct Limits {
 
   Duration handshake = std::chrono::seconds(10);
   Duration idle = std::chrono::seconds(30);
+  Duration reconnect_grace = std::chrono::seconds(60);
   Duration catch_up = std::chrono::seconds(60);    ///< How far a client may lag or take to join.
   Duration empty_room = std::chrono::seconds(10);  ///< A room ends once empty for this long.
 };

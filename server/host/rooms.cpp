@@ -88,7 +88,7 @@ class Rooms::Runner final : public RoomObserver, public std::enable_shared_from_
     }
     const auto id = static_cast<ConnectionId>(++connections_made_);
     sockets_.emplace(id, socket);
-    room_->connect(id, now());
+    room_->connect(id, {}, now());
     socket->listen({
         .received = [self = shared_from_this(),
                      id](Bytes message) { self->on_message(id, std::move(message)); },
@@ -109,7 +109,7 @@ class Rooms::Runner final : public RoomObserver, public std::enable_shared_from_
 
   void on_closed(ConnectionId id, Close reason) {
     with_room([this, id, reason = std::move(reason)](Room& room) {
-      room.disconnect(id);
+      room.disconnect(id, reason.code, now());
       let_go(id, reason);
     });
   }

@@ -153,6 +153,19 @@ class Room::Impl {
   [[nodiscard]] const std::optional<Close>& close_reason() const { return close_reason_; }
   [[nodiscard]] const Match& match() const { return match_; }
 
+  [[nodiscard]] RoomInfo info() const {
+    RoomInfo info{.tick = match_.tick(), .free_seats = game_.max_players};
+    for (const auto& [id, connection] : connections_) {
+      ++info.connections;
+      if (const std::optional<PlayerId> slot = connection.slot) {
+        const bool joined = seats_.has_joined(*slot);
+        info.players.push_back({*slot, {}, joined ? Presence::Connected : Presence::Joining, id});
+        --info.free_seats;
+      }
+    }
+    return info;
+  }
+
  private:
   // ---- Messages
 
@@ -325,13 +338,18 @@ Room::Room(Room&&) noexcept = default;
 Room& Room::operator=(Room&&) noexcept = default;
 Room::~Room() = default;
 
-void Room::connect(ConnectionId connection, Time now) { impl_->connect(connection, now); }
+void Room::connect(ConnectionId connection, Admission /*admission*/, Time now) {
+  impl_->connect(connection, now);
+}
 
 void Room::receive(ConnectionId connection, ByteView message, Time now) {
   impl_->receive(connection, message, now);
 }
 
-void Room::disconnect(ConnectionId connection) { impl_->disconnect(connection); }
+void Room::disconnect(ConnectionId connection, CloseCode /*code*/, Time /*now*/) {
+  impl_->disconnect(connection);
+}
+
 void Room::advance_to(Time now) { impl_->advance_to(now); }
 Time Room::next_tick_at() const { return impl_->next_tick_at(); }
 std::vector<Outgoing> Room::take_outgoing() { return impl_->take_outgoing(); }
@@ -340,5 +358,6 @@ void Room::deflated(const Deflated& snapshot, Time now) { impl_->deflated(snapsh
 void Room::close(const Close& reason) { impl_->close(reason); }
 const std::optional<Close>& Room::close_reason() const { return impl_->close_reason(); }
 const Match& Room::match() const { return impl_->match(); }
+RoomInfo Room::info() const { return impl_->info(); }
 
 }  // namespace retick

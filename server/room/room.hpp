@@ -1,13 +1,18 @@
 // Room: the authority over one match. It does no I/O: bytes and a time go in, bytes come out.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "protocol/deflated.hpp"
 #include "protocol/limits.hpp"
+#include "server/room/desync.hpp"
+#include "server/room/info.hpp"
 #include "server/room/outgoing.hpp"
 #include "sim/match/match.hpp"
 
@@ -21,14 +26,33 @@ class RoomObserver {
   /// `match` has just advanced by `frame`.
   virtual void sealed(const Frame& /*frame*/, const Match& /*match*/) {}
   virtual void joined(ConnectionId /*connection*/, PlayerId /*player*/) {}
+  /// A player has their seat again, on a new connection.
+  virtual void reconnected(ConnectionId /*connection*/, PlayerId /*player*/) {}
   /// A client says that its hash of `tick` is not the room's.
   virtual void mismatched(ConnectionId /*connection*/, Tick /*tick*/) {}
+  /// Follows mismatched(), once the client's snapshot has arrived or never will. See report().
+  virtual void desynced(const Desync& /*desync*/) {}
+  /// The rules have ended the match with this JSON. The room closes as CloseCode::Finished.
+  virtual void finished(std::string_view /*result*/) {}
 };
+
+/// What the room's owner has learned about a connection, as from a ticket.
+struct Admission {
+  /// The same name takes over the same seat. Empty for somebody unknown.
+  std::string player;
+  bool may_play = true;  ///< Otherwise the client watches, whatever it asks for.
+};
+
+using RoomSecret = std::array<std::uint8_t, 16>;
 
 struct RoomDef {
   MatchDef match;
   Limits limits;
   RoomObserver* observer = nullptr;  ///< Not owned.
+  /// Random, and new for each room. Whoever knows it can forge a reconnect token.
+  RoomSecret secret{};
+  /// How long the room waits for its first connection, if longer than Limits::empty_room.
+  Duration first_wait{};
 };
 
 /// Seals a frame every tick from whatever has arrived, and never waits for a client. One that sends
@@ -43,10 +67,12 @@ class Room {
   Room& operator=(Room&&) noexcept;
   ~Room();
 
-  void connect(ConnectionId connection, Time now);
+  void connect(ConnectionId connection, Admission admission, Time now);
   /// A connection that the room has closed is ignored, here and in disconnect().
   void receive(ConnectionId connection, ByteView message, Time now);
-  void disconnect(ConnectionId connection);
+  /// A player whose connection is Lost, TimedOut or going away (1001) keeps their seat for
+  /// Limits::reconnect_grace. With any other code they leave.
+  void disconnect(ConnectionId connection, CloseCode code, Time now);
 
   /// Seals one frame if it is due, so that rooms on one thread take turns. A room that falls behind
   /// slows its clock, and never skips a tick.
@@ -58,12 +84,13 @@ class Room {
   [[nodiscard]] std::optional<Bytes> take_snapshot();
   void deflated(const Deflated& snapshot, Time now);
 
-  /// Ends the match and closes every connection. The room does so itself when the rules fail or it
-  /// has stood empty.
+  /// Ends the match and closes every connection. The room does so itself when the rules finish or
+  /// fail, or it has stood empty.
   void close(const Close& reason);
   /// Nothing while the match goes on.
   [[nodiscard]] const std::optional<Close>& close_reason() const;
   [[nodiscard]] const Match& match() const;
+  [[nodiscard]] RoomInfo info() const;
 
  private:
   class Impl;

@@ -19,7 +19,7 @@ Peer& Network::connect(const PeerDef& def) {
                     .client = *Client::create(make_marbles(def.game), def.client),
                     .round_trip = def.round_trip,
                     .frame_time = def.frame_time});
-  room_.connect(peers_.back().id, now_);
+  room_.connect(peers_.back().id, {}, now_);
   return peers_.back();
 }
 
@@ -117,7 +117,7 @@ void Network::step_peer(Peer& peer) {
     peer.upward.emplace_back(now_ + peer.round_trip / 2, std::move(message));
   }
   if (peer.client.status() == ClientStatus::Closed && peer.upward.empty()) {
-    room_.disconnect(peer.id);
+    room_.disconnect(peer.id, CloseCode::Left, now_);
   }
 }
 

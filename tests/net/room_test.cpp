@@ -30,7 +30,7 @@ class RoomTest : public testing::Test, public RoomObserver {
 
   ConnectionId connect() {
     const auto id = static_cast<ConnectionId>(connections_++);
-    room_->connect(id, now_);
+    room_->connect(id, {}, now_);
     serve();
     return id;
   }
@@ -246,7 +246,7 @@ TEST_F(RoomTest, AFullRoomRefusesAndAFreedSlotIsUsedAgain) {
   const ConnectionId ann = join();
   greet();
   EXPECT_THAT(fate(greet()), HasSubstr("4002 the room is full"));
-  room_->disconnect(ann);
+  room_->disconnect(ann, CloseCode::Left, now_);
   seal();
   join();
   EXPECT_THAT(room_->match().players(), ElementsAre(PlayerId{0}));
