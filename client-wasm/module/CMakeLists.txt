@@ -10,11 +10,12 @@ retick_add_abi(retick_abi_replay DECLARATION replay.abi.mjs SOURCES game_verifie
 retick_add_abi(retick_abi_linked DECLARATION linked.abi.mjs LIBS retick_abi_match)
 
 # The package's module, which runs worlds and the games whose rules are TypeScript.
-retick_add_wasm_module(retick_wasm NAME retick ABIS retick_abi_replay retick_abi_controllers)
+retick_add_wasm_module(retick_wasm NAME retick
+                       ABIS retick_abi_replay retick_abi_controllers retick_abi_math)
 
 # retick_add_game_module(TARGET NAME FILE_STEM SOURCES FILE... LIBS TARGET...)
 # Links NAME.wasm for the package's loadGame. SOURCES defines retick::make_linked_rules().
 function(retick_add_game_module target)
   retick_add_wasm_module(${target} ABIS retick_abi_linked retick_abi_replay retick_abi_controllers
-                         ${ARGN})
+                         retick_abi_math ${ARGN})
 endfunction()

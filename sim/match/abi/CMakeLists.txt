@@ -6,3 +6,4 @@ retick_add_abi(retick_abi_world DECLARATION world.abi.mjs
 retick_add_abi(retick_abi_match DECLARATION match.abi.mjs SOURCES callback_rules.cpp
                LIBS retick_abi_world)
 retick_add_abi(retick_abi_controllers DECLARATION controllers.abi.mjs LIBS retick_abi_world)
+retick_add_abi(retick_abi_math DECLARATION math.abi.mjs LIBS retick_abi_base)
