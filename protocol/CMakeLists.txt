@@ -20,3 +20,7 @@ if(NOT EMSCRIPTEN)
   add_library(retick_zlib STATIC zlib.cpp)
   target_link_libraries(retick_zlib PUBLIC retick_sim PRIVATE ZLIB::ZLIB)
 endif()
+
+add_library(retick_bundle STATIC bundle.cpp)
+target_link_libraries(retick_bundle PUBLIC retick_sim PRIVATE retick_xxhash)
+retick_no_exceptions(retick_bundle)

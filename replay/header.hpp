@@ -21,6 +21,7 @@ struct ReplayHeader {
   std::uint16_t max_players = 0;
   Layout input;
   std::vector<EventDef> events;
+  Bytes bundle;  ///< Of a game in TypeScript, so that the replay needs no other file.
 };
 
 }  // namespace retick

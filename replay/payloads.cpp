@@ -62,6 +62,7 @@ void write_header(Writer& out, const ReplayHeader& header) {
     out.text(event.name);
     write_layout(out, event.layout);
   }
+  out.bytes(header.bundle);
 }
 
 ReplayHeader read_header(Reader& in) {
@@ -78,6 +79,7 @@ ReplayHeader read_header(Reader& in) {
   for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
     header.events.push_back({in.text(), read_layout(in)});
   }
+  header.bundle = in.bytes();
   return header;
 }
 

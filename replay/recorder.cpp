@@ -23,6 +23,7 @@ Recorder::Recorder(const Match& match, std::string room, std::int64_t started_un
       hash_(match.hash()),
       frames_{.type = ChunkType::Frames, .tick = tick_} {
   const GameDef& game = match.rules().def();
+  const ByteView bundle = match.rules().bundle();
   Writer out(chunks_.emplace_back(Chunk{.type = ChunkType::Header, .tick = tick_}).payload);
   write_header(out, {.game = game.name,
                      .game_version = game.version,
@@ -33,7 +34,8 @@ Recorder::Recorder(const Match& match, std::string room, std::int64_t started_un
                      .started_unix_ms = started_unix_ms,
                      .max_players = game.max_players,
                      .input = game.input,
-                     .events = game.events});
+                     .events = game.events,
+                     .bundle = Bytes(bundle.begin(), bundle.end())});
   add_keyframe(match);
 }
 

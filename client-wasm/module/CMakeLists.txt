@@ -7,11 +7,13 @@ retick_add_abi(retick_abi_client DECLARATION client.abi.mjs SOURCES page_client.
                LIBS retick_abi_match retick_client retick_pose_track)
 retick_add_abi(retick_abi_replay DECLARATION replay.abi.mjs SOURCES game_verifier.cpp
                LIBS retick_abi_client retick_replay)
+retick_add_abi(retick_abi_bundle DECLARATION bundle.abi.mjs LIBS retick_abi_base retick_bundle)
 retick_add_abi(retick_abi_linked DECLARATION linked.abi.mjs LIBS retick_abi_match)
 
 # The package's module, which runs worlds and the games whose rules are TypeScript.
 retick_add_wasm_module(retick_wasm NAME retick
-                       ABIS retick_abi_replay retick_abi_controllers retick_abi_math)
+                       ABIS retick_abi_bundle retick_abi_replay retick_abi_controllers
+                            retick_abi_math)
 
 # retick_add_game_module(TARGET NAME FILE_STEM SOURCES FILE... LIBS TARGET...)
 # Links NAME.wasm for the package's loadGame. SOURCES defines retick::make_linked_rules().

@@ -2,7 +2,7 @@
 import * as check from "./abi/check.ts";
 
 /** Whether a value is a group of settings, such as a material. A geometry has a type instead. */
-function isGroup(value: unknown): value is object {
+export function isGroup(value: unknown): value is object {
   return typeof value === "object" && value !== null && !("length" in value || "type" in value);
 }
 

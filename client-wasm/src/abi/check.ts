@@ -63,3 +63,23 @@ export function nameOf<Name extends string>(values: Record<Name, number>, number
   }
   throw new RetickError("unsupported", `the wasm module is newer than this package (${number})`);
 }
+
+export function text(value: string, label: string): string {
+  return typeof value === "string" ? value : refuse(label, "a string", value);
+}
+
+export function finite(value: number, label: string): number {
+  return Number.isFinite(value) ? value : refuse(label, "a finite number", value);
+}
+
+export function callable(value: unknown, label: string): void {
+  if (typeof value !== "function") refuse(label, "a function", value);
+}
+
+/** The entry that a name picks. `what` names the kind of thing in the error. */
+export function found<Entry>(entries: ReadonlyMap<string, Entry>, name: string, what: string): Entry {
+  const entry = entries.get(name);
+  if (entry !== undefined) return entry;
+  const known = [...entries.keys()].join(", ") || "none";
+  throw new RetickError("notFound", `there is no ${what} ${describe(name)}; the game has: ${known}`);
+}

@@ -14,28 +14,40 @@ struct CallbackGame {
   std::function<Status(const HookCall&)> hooks;
 };
 
+// Like errno, it only carries an answer out of a callback.
+std::optional<std::string>& hook_failure() {
+  thread_local std::optional<std::string> of_this_thread;
+  return of_this_thread;
+}
+
 class CallbackRules final : public Rules {
  public:
   explicit CallbackRules(std::shared_ptr<const CallbackGame> game) : game_(std::move(game)) {}
 
   [[nodiscard]] const GameDef& def() const override { return game_->def; }
   [[nodiscard]] ByteView bundle() const override { return game_->bundle; }
-  Status setup(Turn& turn) override { return game_->hooks({Hook::Setup, &turn}); }
+  Status setup(Turn& turn) override { return call({Hook::Setup, &turn}); }
   Status join(Turn& turn, PlayerId player, ByteView data) override {
-    return game_->hooks({Hook::Join, &turn, player, data});
+    return call({Hook::Join, &turn, player, data});
   }
   Status leave(Turn& turn, PlayerId player) override {
-    return game_->hooks({Hook::Leave, &turn, player});
+    return call({Hook::Leave, &turn, player});
   }
   Status command(Turn& turn, PlayerId player, ByteView data) override {
-    return game_->hooks({Hook::Command, &turn, player, data});
+    return call({Hook::Command, &turn, player, data});
   }
-  Status tick(Turn& turn) override { return game_->hooks({Hook::Tick, &turn}); }
+  Status tick(Turn& turn) override { return call({Hook::Tick, &turn}); }
   [[nodiscard]] std::optional<Focus> focus(const World& world, PlayerId player) const override {
     return stored_focus(game_->def, world, player);
   }
 
  private:
+  Status call(const HookCall& hook) const {
+    hook_failure().reset();
+    RETICK_TRY(game_->hooks(hook));
+    return hook_failure() ? Status(Error{ErrorCode::RulesFailed, *hook_failure()}) : Status{};
+  }
+
   std::shared_ptr<const CallbackGame> game_;
 };
 
@@ -46,6 +58,8 @@ Game Game::create(GameDef def, Bytes bundle, std::function<Status(const HookCall
       CallbackGame{std::move(def), std::move(bundle), std::move(hooks)});
   return Game([shared] { return std::make_unique<CallbackRules>(shared); });
 }
+
+void Game::fail(std::string message) { hook_failure() = std::move(message); }
 
 Result<std::unique_ptr<Rules>> rules_of(const Game* game) {
   if (game == nullptr) {
@@ -61,7 +75,7 @@ Result<Match> create_match(const Game* game, const MatchDef& def) {
 }
 
 std::optional<Focus> stored_focus(const GameDef& game, const World& world, PlayerId player) {
-  const auto found = std::ranges::find(game.components, "focus", &ComponentDef::name);
+  const auto found = std::ranges::find(game.components, "game.focus", &ComponentDef::name);
   const auto component = static_cast<ComponentId>(found - game.components.begin());
   const auto value =
       found == game.components.end() ? std::nullopt : world.component(component, index_of(player));

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include "sim/match/match.hpp"
@@ -28,6 +29,7 @@ class Game {
 
   explicit Game(Maker make) : make_(std::move(make)), def_(make_()->def()) {}
   static Game create(GameDef def, Bytes bundle, std::function<Status(const HookCall&)> hooks);
+  static void fail(std::string message);
 
   [[nodiscard]] const GameDef& def() const { return def_; }
   [[nodiscard]] std::unique_ptr<Rules> make_rules() const { return make_(); }
@@ -41,8 +43,8 @@ class Game {
 Result<std::unique_ptr<Rules>> rules_of(const Game* game);
 Result<Match> create_match(const Game* game, const MatchDef& def);
 
-/// Rules that cannot return a focus keep it in a component named "focus", keyed by slot, with the
-/// fields `body` and `radius` (f32).
+/// Rules that cannot return a focus keep it in a component named "game.focus", keyed by slot, with
+/// the fields `body` and `radius` (f32).
 std::optional<Focus> stored_focus(const GameDef& game, const World& world, PlayerId player);
 
 /// Turn::input for a caller that may name a player who is not in the match.

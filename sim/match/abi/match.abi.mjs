@@ -63,6 +63,11 @@ const game = t.methods(Game, {
     params: { def: GameDef, bundle: t.as(t.bytes, "Bytes"), hooks: t.callback(HookCall) },
     returns: Game,
   },
+  fail: {
+    doc: "Makes the hook that is running fail, with a message, once its callback has returned.",
+    static: true,
+    params: { message: t.string },
+  },
   describe: { returns: GameDef, cpp: "self.def()" },
   content_hash: { returns: t.u64, cpp: "content_hash(self.def())" },
 });
@@ -93,6 +98,12 @@ const turn = t.methods(Turn, {
   world: { returns: World },
   players: { returns: t.list(PlayerId) },
   input: { params: { player: PlayerId }, returns: t.bytes, cpp: "checked_input(self, player)" },
+  input_number: {
+    doc: "One number of an input; see sim/match/abi/numbers.hpp.",
+    params: { player: PlayerId, offset: t.u16, type: t.u8 },
+    returns: t.f64,
+    cpp: "input_number(self, player, offset, type)",
+  },
   emit: { params: { type: EventId, subject: t.u53, value: t.bytes } },
   options: { doc: "Empty after setup.", returns: t.string },
   finish: { params: { result: t.string } },

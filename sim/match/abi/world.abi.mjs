@@ -14,6 +14,12 @@ const body = BodyId;
 const bodyList = { returns: t.list(BodyId), fills: true };
 const component = t.as(t.u16, "ComponentId");
 const key = t.u53;
+const place = { component, key, offset: t.u16, type: t.u8 };
+
+/** One member of a body's state. @type {(member: string, returns: t.Type) => t.Entry} */
+const ofBody = (member, returns) => {
+  return { params: { body }, returns, cpp: `member_of(self.body(body), &BodyState::${member})` };
+};
 
 const world = t.methods(World, {
   create: { static: true, params: { def: w.WorldDef }, returns: World },
@@ -28,6 +34,10 @@ const world = t.methods(World, {
   destroy_body: { params: { body } },
   contains: { params: { body }, returns: t.bool },
   body: { params: { body }, returns: b.BodyState },
+  position: ofBody("position", Position),
+  rotation: ofBody("rotation", Quat),
+  velocity: ofBody("velocity", Vec3),
+  angular_velocity: ofBody("angular_velocity", Vec3),
   mass: { params: { body }, returns: b.BodyMass },
   set_mass: { params: { body, mass: b.MassOverride } },
   set_type: { params: { body, type: b.BodyType } },
@@ -69,6 +79,21 @@ const world = t.methods(World, {
 
   set_component: { params: { component, key, value: t.bytes } },
   component: { params: { component, key }, returns: t.optional(t.bytes) },
+  has_component: {
+    params: { component, key },
+    returns: t.bool,
+    cpp: "self.component(component, key).has_value()",
+  },
+  component_number: {
+    doc: "One number of a value; see sim/match/abi/numbers.hpp.",
+    params: place,
+    returns: t.f64,
+    cpp: "component_number(self, component, key, offset, type)",
+  },
+  set_component_number: {
+    params: { ...place, number: t.f64 },
+    cpp: "set_component_number(self, component, key, offset, type, number)",
+  },
   remove_component: { params: { component, key } },
   component_keys: { params: { component }, returns: t.list(key), fills: true },
   random_bits: { params: { by: Spawner }, returns: t.u32 },
@@ -101,6 +126,7 @@ export default {
   typescript: "client-wasm/src/generated/world.ts",
   includes: [
     "sim/match/abi/block_helpers.hpp",
+    "sim/match/abi/numbers.hpp",
     "sim/match/abi/world_helpers.hpp",
     "sim/world/world.hpp",
   ],

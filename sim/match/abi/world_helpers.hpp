@@ -10,6 +10,12 @@
 
 namespace retick::abi {
 
+template <class Member>
+Result<Member> member_of(const Result<BodyState>& state, Member BodyState::* member) {
+  RETICK_TRY(state);
+  return (*state).*member;
+}
+
 /// Seven numbers for each body, so that a page crosses the ABI once a frame, not once a body.
 Result<std::vector<double>> gather_poses(const World& world, std::span<const BodyId> bodies);
 
