@@ -1,7 +1,11 @@
-// xxHash. Include it through this header.
+// XXH3, compiled once: inlined at each use, it would swell the wasm module.
 #pragma once
 
-// In wasm, xxhash.h reaches <cmath> from inside extern "C" unless it has been included already.
-#include <cmath>
-//
-#include <xxhash.h>
+#include <cstddef>
+#include <cstdint>
+
+namespace retick {
+
+std::uint64_t xxh3(const void* bytes, std::size_t size, std::uint64_t seed = 0);
+
+}  // namespace retick

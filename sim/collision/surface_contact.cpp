@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/base/sort.hpp"
 #include "sim/collision/contact_points.hpp"
 #include "sim/collision/gjk.hpp"
 #include "sim/collision/patch.hpp"
@@ -44,7 +45,7 @@ class TriangleCollider {
       }
       return true;
     });
-    std::ranges::sort(scratch_.slots);
+    sort_items(scratch_.slots);
     scratch_.near.clear();
     for (const std::uint32_t slot : scratch_.slots) {
       const Triangle t = surface.triangle(slot);
@@ -74,8 +75,8 @@ class TriangleCollider {
     for (std::uint32_t i = 0; i < scratch_.near.size(); ++i) {
       collide(i);
     }
-    std::ranges::sort(scratch_.suspects, {},
-                      [](const Patch& p) { return std::tuple{!p.on_face, -p.separation, p.near}; });
+    sort_by_key(scratch_.suspects,
+                [](const Patch& p) { return std::tuple{!p.on_face, -p.separation, p.near}; });
     for (const Patch& suspect : scratch_.suspects) {
       if (!is_explained(suspect)) {
         scratch_.patches.push_back(suspect);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/base/sort.hpp"
 #include "sim/collision/patch.hpp"
 #include "sim/collision/support_points.hpp"
 
@@ -118,7 +119,7 @@ void group_patches(const SurfaceBlock& surface, const Convex& shape, float slop,
   const auto rank = [&](const Patch& patch) {
     return std::pair{std::floor(patch.separation / slop + 0.5F), patch.near};
   };
-  std::ranges::sort(scratch.patches, {}, rank);
+  sort_by_key(scratch.patches, rank);
 
   // Two points with one normal would be a flat spot on something that rolls.
   const float alike = shape.is_ball() ? 0.99995F : 0.999F;

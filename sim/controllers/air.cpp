@@ -2,6 +2,7 @@
 // body or strong the wind.
 #include "sim/controllers/air.hpp"
 
+#include "sim/base/sort.hpp"
 #include "sim/controllers/bodies.hpp"
 #include "sim/controllers/controllers.hpp"
 #include "sim/geometry/hull.hpp"

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include "sim/base/sort.hpp"
 #include "sim/state/canonical.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/internals.hpp"
@@ -156,8 +157,7 @@ std::span<const Slot> Controllers::in_order(const Table& table) {
 }
 
 void sort_by_key(std::vector<Slot>& slots, const Rows& rows) {
-  std::sort(slots.begin(), slots.end(),
-            [&](Slot a, Slot b) { return rows.key(a)[0] < rows.key(b)[0]; });
+  sort_items(slots, [&](Slot a, Slot b) { return rows.key(a)[0] < rows.key(b)[0]; });
 }
 
 Status check_limits(const void* record, std::span<const FieldSpec> fields, const Limits* limits) {

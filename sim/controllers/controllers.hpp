@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/base/sort.hpp"
 #include "sim/controllers/records.hpp"
 #include "sim/controllers/surroundings.hpp"
 #include "sim/world/engine.hpp"

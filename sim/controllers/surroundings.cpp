@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/base/sort.hpp"
 #include "sim/base/xxh3.hpp"
 #include "sim/collision/gjk.hpp"
 #include "sim/collision/manifold.hpp"
@@ -149,8 +150,7 @@ void Surroundings::gather(Slot body, const Position& origin, const Vec3& reach) 
       }
     });
   }
-  std::sort(obstacles_.begin(), obstacles_.end(),
-            [](const Obstacle& a, const Obstacle& b) { return a.key < b.key; });
+  sort_items(obstacles_, [](const Obstacle& a, const Obstacle& b) { return a.key < b.key; });
 }
 
 void Surroundings::place(Obstacle& obstacle, const Vec3& shift, const Vec3& turn) const {
@@ -171,9 +171,7 @@ void Surroundings::place(Obstacle& obstacle, const Vec3& shift, const Vec3& turn
 std::uint64_t Surroundings::fingerprint(std::uint64_t seed) const {
   const Tables& tables = engine_.tables;
   bool awake = false;
-  const auto add = [&](ByteView bytes) {
-    seed = XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-  };
+  const auto add = [&](ByteView bytes) { seed = xxh3(bytes.data(), bytes.size(), seed); };
   const auto add_body = [&](Slot body) {
     awake = awake || tables.motions[body].awake != 0;
     add(tables.bodies.bytes(body));

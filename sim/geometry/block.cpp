@@ -1,9 +1,9 @@
 // Writes and checks the envelope of a geometry block.
 #include "sim/geometry/block.hpp"
 
-#include <xxhash.h>
-
 #include <utility>
+
+#include "sim/base/xxh3.hpp"
 
 namespace retick {
 namespace detail {
@@ -19,7 +19,7 @@ T read_at(ByteView bytes, std::size_t offset) {
   return value;
 }
 
-std::uint64_t hash_of(ByteView bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+std::uint64_t hash_of(ByteView bytes) { return xxh3(bytes.data(), bytes.size()); }
 
 std::string name_of(ShapeKind kind) {
   if (kind == ShapeKind::Hull) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "sim/base/sort.hpp"
 #include "sim/geometry/hull.hpp"
 #include "sim/geometry/quickhull.hpp"
 
@@ -34,8 +35,8 @@ class FaceMerger {
   std::vector<Face> merge() {
     Indices order(triangles_.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(order, {},
-                             [&](std::uint32_t t) { return -length_squared(triangles_[t].area); });
+    detail::sort_by_key(
+        order, [&](std::uint32_t t) { return std::pair{-length_squared(triangles_[t].area), t}; });
     std::vector<Face> faces;
     for (const std::uint32_t seed : order) {
       // A region that is not convex is tried again more strictly, and at last alone.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "sim/base/sort.hpp"
 #include "sim/geometry/surface.hpp"
 #include "sim/geometry/tree_builder.hpp"
 
@@ -152,7 +153,7 @@ Bytes find_convex_edges(const SurfaceBlock& mesh) {
     const auto [low, high] = std::minmax(corners[i % 3], corners[next_axis(i % 3)]);
     edges.emplace_back((std::uint64_t{low} << 32U) | high, i);
   }
-  std::ranges::sort(edges);
+  detail::sort_items(edges);
   Bytes flags(mesh.corners.size());
   for (std::size_t first = 0, end = 0; first < edges.size(); first = end) {
     while (end < edges.size() && edges[end].first == edges[first].first) {

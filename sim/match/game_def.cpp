@@ -72,7 +72,7 @@ class Description {
     }
   }
 
-  [[nodiscard]] std::uint64_t hash() const { return XXH3_64bits(bytes_.data(), bytes_.size()); }
+  [[nodiscard]] std::uint64_t hash() const { return xxh3(bytes_.data(), bytes_.size()); }
 
  private:
   Bytes bytes_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "sim/base/sort.hpp"
 #include "sim/base/xxh3.hpp"
 
 namespace retick::detail {
@@ -198,7 +199,7 @@ Status check_envelope(ByteView bytes) {
                    std::to_string(length));
   }
   if (Reader{bytes.last(kChecksumBytes)}.number(kChecksumBytes) !=
-      XXH3_64bits(bytes.data(), bytes.size() - kChecksumBytes)) {
+      xxh3(bytes.data(), bytes.size() - kChecksumBytes)) {
     return damaged("the checksum does not match the contents");
   }
   return {};
@@ -222,7 +223,7 @@ Image capture(const Store& store) {
     const Rows& rows = table->rows();
     slots.clear();
     table->for_each([&](Slot slot) { slots.push_back(slot); });
-    std::ranges::sort(slots, [&](Slot a, Slot b) { return rows.key(a) < rows.key(b); });
+    sort_items(slots, [&](Slot a, Slot b) { return rows.key(a) < rows.key(b); });
     TableImage& out = add_table(image, table->name(), rows.key_words(), table->layout());
     out.keys.reserve(slots.size());
     out.values.reserve(slots.size() * table->layout().size());
@@ -259,7 +260,7 @@ Bytes encode_snapshot(const Image& image, std::uint32_t simulation_version) {
   }
   const std::uint64_t length = out.size() + kChecksumBytes;
   std::memcpy(out.data() + kLengthOffset, &length, sizeof length);
-  put(out, XXH3_64bits(out.data(), out.size()), kChecksumBytes);
+  put(out, xxh3(out.data(), out.size()), kChecksumBytes);
   return out;
 }
 

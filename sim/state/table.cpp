@@ -12,7 +12,7 @@ Table::Table(std::uint16_t id, std::string name, Layout layout, Bytes defaults, 
              Recorder& recorder)
     : rows_(rows),
       recorder_(recorder),
-      hash_seed_(XXH3_64bits(name.data(), name.size())),
+      hash_seed_(xxh3(name.data(), name.size())),
       stride_(stride_for(layout.size())),
       id_(id),
       name_(std::move(name)),
@@ -105,7 +105,7 @@ std::uint64_t Table::hash_of(Slot slot) const {
   const std::uint32_t key_bytes = 8 * rows_.key_words();
   std::memcpy(buffer.data(), rows_.key(slot).data(), sizeof(Key));
   copy_record(buffer.data() + key_bytes, at(slot, stride_), stride_);
-  return XXH3_64bits_withSeed(buffer.data(), key_bytes + layout_.size(), hash_seed_);
+  return xxh3(buffer.data(), key_bytes + layout_.size(), hash_seed_);
 }
 
 std::uint64_t Table::hash() {

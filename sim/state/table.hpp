@@ -95,6 +95,8 @@ class Table {
   /// The wrapping sum of the records' hashes, brought up to date from those that changed.
   std::uint64_t hash();
   [[nodiscard]] std::uint64_t full_hash() const;
+  /// One record's share of the last hash().
+  [[nodiscard]] std::uint64_t last_hash(Slot slot) const { return hashes_[slot]; }
 
  protected:
   // A caller that knows the stride at compile time gets unrolled copies.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/base/sort.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/motion.hpp"
 
@@ -41,8 +42,7 @@ std::vector<Shape> shapes_of(const Engine& engine, Slot body, Slot changed,
   const Tables& tables = engine.tables;
   std::vector<Slot> slots;
   engine.graph.for_each_shape(body, [&](Slot shape) { slots.push_back(shape); });
-  std::sort(slots.begin(), slots.end(),
-            [&](Slot a, Slot b) { return tables.shape_id(a) < tables.shape_id(b); });
+  sort_items(slots, [&](Slot a, Slot b) { return tables.shape_id(a) < tables.shape_id(b); });
   if (changed == kNoSlot) {
     slots.push_back(kNoSlot);
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/base/sort.hpp"
+
 namespace retick::detail {
 namespace {
 
@@ -30,7 +32,7 @@ void attach_geometry(const Tables& tables, Image& image) {
   if (hashes.empty()) {
     return;
   }
-  std::sort(hashes.begin(), hashes.end());
+  sort_items(hashes);
   hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
   TableImage& table = add_table(image, kGeometryTable, 2, piece_layout());
   for (const std::uint64_t hash : hashes) {

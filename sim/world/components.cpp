@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/base/sort.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/world.hpp"
@@ -79,7 +80,7 @@ Status World::component_keys(ComponentId component, std::vector<std::uint64_t>& 
   }
   out.clear();
   table->for_each([&](Slot slot) { out.push_back(table->rows().key(slot)[0]); });
-  std::sort(out.begin(), out.end());
+  detail::sort_items(out);
   return {};
 }
 

@@ -108,22 +108,34 @@ Result<World> World::create(const WorldDef& def) {
   };
 
   // A kernel is trusted only once it has matched the plain one on this machine.
-  const std::uint64_t expected = lanes == 1 ? 0 : hash_of_trial(make({}, detail::kScalarKernel));
-  for (const std::uint32_t width : {16U, 8U, 4U}) {
-    for (const Kernel* kernel : {detail::native_kernel(width),
-                                 lanes == width ? detail::portable_kernel(width) : nullptr}) {
-      if ((lanes == 0 || lanes == width) && kernel != nullptr &&
-          hash_of_trial(make({}, *kernel)) == expected) {
-        return make(def, *kernel);
+  const auto trusted = [&](std::uint32_t wanted) -> const Kernel* {
+    const Kernel* plain = detail::portable_kernel(1);
+    if (wanted == 1) {
+      return plain;
+    }
+    const std::uint64_t expected =
+        plain == nullptr ? detail::kPlainTrialHash : hash_of_trial(make({}, *plain));
+    for (const std::uint32_t width : {16U, 8U, 4U}) {
+      for (const Kernel* kernel : {detail::native_kernel(width),
+                                   wanted == width ? detail::portable_kernel(width) : nullptr}) {
+        if ((wanted == 0 || wanted == width) && kernel != nullptr &&
+            hash_of_trial(make({}, *kernel)) == expected) {
+          return kernel;
+        }
       }
     }
+    return wanted == 0 ? plain : nullptr;
+  };
+  static const Kernel* const kWidest = trusted(0);
+  const Kernel* kernel = lanes == 0 ? kWidest : trusted(lanes);
+  if (kernel == nullptr) {
+    return Error{ErrorCode::Unsupported, "this build has no solver with " +
+                                             std::to_string(lanes == 0 ? 4 : lanes) +
+                                             " lanes that gives the right bits"};
   }
-  if (lanes > 1) {
-    return Error{ErrorCode::Unsupported,
-                 "this build has no solver with " + std::to_string(lanes) +
-                     " lanes that gives the same bits as the one with 1 lane"};
-  }
-  return make(def, detail::kScalarKernel);
+  return make(def, *kernel);
 }
+
+std::uint64_t detail::plain_trial_hash() { return hash_of_trial(*World::create({.lanes = 1})); }
 
 }  // namespace retick

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/base/sort.hpp"
 #include "sim/collision/shape_queries.hpp"
 #include "sim/state/canonical.hpp"
 
@@ -231,7 +232,7 @@ void Events::list(std::vector<WorldEvent>& out) const {
                    .material = static_cast<std::uint8_t>(record.material),
                    .joint = {key[2] >> 8U}});
   });
-  std::sort(out.begin(), out.end(), [](const WorldEvent& a, const WorldEvent& b) {
+  sort_items(out, [](const WorldEvent& a, const WorldEvent& b) {
     return std::tie(a.type, a.shape, a.other, a.joint) <
            std::tie(b.type, b.shape, b.other, b.joint);
   });

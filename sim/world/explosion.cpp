@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "sim/base/sort.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/search.hpp"
 #include "sim/world/world.hpp"
@@ -34,7 +35,7 @@ Status World::explode(const Explosion& explosion) {
   query.filter.static_bodies = query.filter.kinematic_bodies = false;
   std::vector<QueryHit> hits;
   RETICK_TRY(closest_points(query, hits));
-  std::sort(hits.begin(), hits.end(), [](const QueryHit& a, const QueryHit& b) {
+  detail::sort_items(hits, [](const QueryHit& a, const QueryHit& b) {
     return a.shape.body != b.shape.body ? a.shape < b.shape : detail::comes_before(a, b);
   });
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/base/sort.hpp"
 #include "sim/base/xxh3.hpp"
 #include "sim/dynamics/kernel/kernels.hpp"
 #include "sim/world/engine.hpp"
@@ -14,10 +15,9 @@ void WorldInternals::drop_caches(World& world, std::uint64_t seed) {
   detail::Engine& engine = *world.engine_;
   engine.graph.update();
   std::vector<std::pair<std::uint64_t, detail::Slot>> shapes;
-  engine.tables.shapes.for_each([&](detail::Slot shape) {
-    shapes.emplace_back(XXH3_64bits_withSeed(&shape, sizeof shape, seed), shape);
-  });
-  std::sort(shapes.begin(), shapes.end());
+  engine.tables.shapes.for_each(
+      [&](detail::Slot shape) { shapes.emplace_back(xxh3(&shape, sizeof shape, seed), shape); });
+  detail::sort_items(shapes);
   for (const auto& [rank, shape] : shapes) {
     engine.graph.forget(shape);
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <string>
 
+#include "sim/base/sort.hpp"
 #include "sim/dynamics/contacts.hpp"
 #include "sim/dynamics/kernel/joints/angles.hpp"
 #include "sim/state/canonical.hpp"
@@ -351,7 +352,7 @@ void World::joints(std::vector<JointId>& out) const {
   const JointTables& joints = engine_->tables.joints;
   out.clear();
   joints.records.for_each([&](Slot joint) { out.push_back(joints.id(joint)); });
-  std::sort(out.begin(), out.end());
+  detail::sort_items(out);
 }
 
 Status World::joints(BodyId body, std::vector<JointId>& out) const {

@@ -1,8 +1,10 @@
 // World: lists of bodies, shapes and contacts. They depend on the records alone and come in id
 // order.
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
+#include "sim/base/sort.hpp"
 #include "sim/state/canonical.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/engine.hpp"
@@ -43,7 +45,7 @@ void World::bodies(std::vector<BodyId>& out) const {
   const Tables& tables = engine_->tables;
   out.clear();
   tables.bodies.for_each([&](Slot body) { out.push_back(tables.body_id(body)); });
-  std::sort(out.begin(), out.end());
+  detail::sort_items(out);
 }
 
 void World::awake_bodies(std::vector<BodyId>& out) const {
@@ -62,7 +64,7 @@ Status World::shapes(BodyId body, std::vector<ShapeId>& out) const {
   out.clear();
   engine_->graph.for_each_shape(
       slot, [&](Slot shape) { out.push_back(engine_->tables.shape_id(shape)); });
-  std::sort(out.begin(), out.end());
+  detail::sort_items(out);
   return {};
 }
 
@@ -78,9 +80,16 @@ Status World::contacts(BodyId body, std::vector<Contact>& out) const {
                                 [&](Slot row) { out.push_back(describe(*engine_, row, side)); });
     }
   });
-  std::stable_sort(out.begin(), out.end(), [](const Contact& a, const Contact& b) {
-    return std::tie(a.shape, a.other) < std::tie(b.shape, b.other);
-  });
+  // The manifolds of one pair keep their order.
+  std::vector<std::uint32_t> order(out.size());
+  std::iota(order.begin(), order.end(), 0U);
+  detail::sort_by_key(order,
+                      [&](std::uint32_t i) { return std::tuple{out[i].shape, out[i].other, i}; });
+  if (std::ranges::is_sorted(order)) {
+    return {};
+  }
+  const std::vector<Contact> found = out;
+  std::ranges::transform(order, out.begin(), [&](std::uint32_t i) { return found[i]; });
   return {};
 }
 

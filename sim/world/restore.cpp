@@ -78,7 +78,7 @@ Status fill(Engine& engine, const TableImage& image, std::optional<std::uint64_t
   std::vector<std::uint64_t> order(image.keys.size());
   std::iota(order.begin(), order.end(), 0);
   for (std::size_t i = order.size(); shuffle && i > 1; --i) {
-    std::swap(order[i - 1], order[XXH3_64bits_withSeed(&order[i - 1], 8, *shuffle + i) % i]);
+    std::swap(order[i - 1], order[xxh3(&order[i - 1], 8, *shuffle + i) % i]);
   }
   for (const std::size_t row : order) {
     const Slot slot = row_for(engine, table.rows(), image.keys[row]);

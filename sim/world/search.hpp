@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/base/sort.hpp"
 #include "sim/state/canonical.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/query_defs.hpp"
@@ -157,7 +158,7 @@ void all_hits(const Engine& engine, const Query& query, const Probe& probe,
       out.push_back(tidied(*hit));
     }
   });
-  std::sort(out.begin(), out.end(), comes_before);
+  sort_items(out, comes_before);
 }
 
 /// The checks that rays and shape casts share.

@@ -1,6 +1,7 @@
 // World: queries by a convex shape or by a point.
 #include "sim/collision/shape_queries.hpp"
 
+#include "sim/base/sort.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/search.hpp"
 #include "sim/world/world.hpp"
@@ -155,7 +156,7 @@ Status World::overlap(const Overlap& query, std::vector<ShapeId>& out) const {
       out.push_back(engine_->tables.shape_id(target));
     }
   });
-  std::sort(out.begin(), out.end());
+  detail::sort_items(out);
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/base/sort.hpp"
 #include "sim/dynamics/contacts.hpp"
 #include "sim/dynamics/integrate.hpp"
 #include "sim/state/canonical.hpp"
@@ -98,7 +99,7 @@ void Sweeps::list_bodies() {
     });
   }
   if (pushers) {
-    std::sort(swept_.begin(), swept_.end());
+    sort_items(swept_);
     swept_.erase(std::unique(swept_.begin(), swept_.end()), swept_.end());
   }
 }

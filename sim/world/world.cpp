@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "sim/base/sort.hpp"
 #include "sim/world/arguments.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/settings.hpp"
@@ -110,7 +111,7 @@ StepStats World::stats() const { return engine_->stats; }
 
 void World::solved_bodies(std::vector<BodyId>& out) const {
   out = engine_->solved;
-  std::sort(out.begin(), out.end());
+  detail::sort_items(out);
 }
 
 void World::observe_stages(StageObserver* observer) { engine_->observer = observer; }

@@ -19,6 +19,7 @@ function(retick_catalogue_program name)
   target_link_libraries(${name} PRIVATE retick_harness ${ARGN})
   if(EMSCRIPTEN)
     set_target_properties(${name} PROPERTIES SUFFIX .cjs)
+    target_link_options(${name} PRIVATE -Wl,--undefined=_ZN6retick6detail13kScalarKernelE)
     target_link_options(${name} PRIVATE -O1 -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
                         -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sWASM_BIGINT)
   endif()

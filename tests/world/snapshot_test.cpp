@@ -1,10 +1,10 @@
 // A snapshot loads whole or not at all.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <xxhash.h>
 
 #include <cstring>
 
+#include "sim/base/xxh3.hpp"
 #include "tests/catalogue/compare.hpp"
 #include "tests/conformance/lab.hpp"
 
@@ -38,7 +38,7 @@ World make_source() {
 /// Puts the checksum right, so that the checks behind it are reached.
 void reseal(Bytes& snapshot) {
   const std::size_t size = snapshot.size() - sizeof(std::uint64_t);
-  const std::uint64_t checksum = XXH3_64bits(snapshot.data(), size);
+  const std::uint64_t checksum = xxh3(snapshot.data(), size);
   std::memcpy(snapshot.data() + size, &checksum, sizeof(checksum));
 }
 

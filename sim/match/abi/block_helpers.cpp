@@ -8,6 +8,8 @@
 #include <string>
 
 #include "sim/geometry/block.hpp"
+#include "sim/geometry/collider.hpp"
+#include "sim/geometry/surface.hpp"
 
 namespace retick::abi {
 namespace {
@@ -110,6 +112,32 @@ std::vector<float> HeldBlock::vertices() const {
   std::vector<float> numbers;
   for (const Vec3& point : points) {
     numbers.insert(numbers.end(), {point.x, point.y, point.z});
+  }
+  return numbers;
+}
+
+std::vector<float> HeldBlock::triangles(const Geometry& shape) {
+  std::vector<float> numbers;
+  const auto add = [&](const detail::Triangle& triangle) {
+    for (const Vec3& corner : triangle) {
+      numbers.insert(numbers.end(), {corner.x, corner.y, corner.z});
+    }
+  };
+  if (const auto* hull = std::get_if<Hull>(&shape)) {
+    const std::span<const Vec3> points = hull->vertices();
+    for (std::uint32_t index = 0; index < hull->face_count(); ++index) {
+      const ByteView face = hull->face(index);
+      for (std::size_t i = 2; i < face.size(); ++i) {
+        add({points[face[0]], points[face[i - 1]], points[face[i]]});
+      }
+    }
+  } else if (const GeometryBlock* block = detail::block_of(shape)) {
+    const detail::SurfaceBlock& surface = detail::as_surface(block->block());
+    for (std::uint32_t slot = 0; slot < surface.convex_edges.size(); ++slot) {
+      if (!surface.is_hole(slot)) {
+        add(surface.triangle(slot));
+      }
+    }
   }
   return numbers;
 }

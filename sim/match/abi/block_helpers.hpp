@@ -55,6 +55,8 @@ class HeldBlock {
   static Result<HeldBlock> mesh(const FlatMeshDef& def);
   static Result<HeldBlock> height_field(const HeightFieldDef& def);
   static Result<HeldBlock> load(ByteView bytes);
+  /// For drawing. Empty for a shape that is no block.
+  static std::vector<float> triangles(const Geometry& shape);
 
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
   [[nodiscard]] ByteView bytes() const;

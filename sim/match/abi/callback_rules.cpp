@@ -30,9 +30,7 @@ class CallbackRules final : public Rules {
   Status join(Turn& turn, PlayerId player, ByteView data) override {
     return call({Hook::Join, &turn, player, data});
   }
-  Status leave(Turn& turn, PlayerId player) override {
-    return call({Hook::Leave, &turn, player});
-  }
+  Status leave(Turn& turn, PlayerId player) override { return call({Hook::Leave, &turn, player}); }
   Status command(Turn& turn, PlayerId player, ByteView data) override {
     return call({Hook::Command, &turn, player, data});
   }

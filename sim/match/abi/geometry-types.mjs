@@ -76,5 +76,11 @@ export const blockFunctions = t.methods(Block, {
   bytes: { returns: t.bytes },
   info: { returns: BlockInfo },
   vertices: { doc: "x, y, z for each vertex of a hull or a mesh.", returns: t.view(f32) },
+  triangles: {
+    doc: "x, y, z for each corner of each triangle of a block that anything still holds.",
+    static: true,
+    params: { shape: Geometry },
+    returns: t.view(f32),
+  },
   face: { doc: "The vertices of a hull's face.", params: { index: u32 }, returns: t.bytes },
 });

@@ -95,7 +95,8 @@ Status set_component_number(World& world, ComponentId component, std::uint64_t k
   }
   const ByteView result(edited.data(), value->size());
   // A write that changes nothing need not be journalled or hashed again.
-  return std::ranges::equal(result, *value) ? Status{} : world.set_component(component, key, result);
+  return std::ranges::equal(result, *value) ? Status{}
+                                            : world.set_component(component, key, result);
 }
 
 Result<double> input_number(const Turn& turn, PlayerId player, std::uint16_t offset,

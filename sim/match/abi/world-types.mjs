@@ -48,7 +48,7 @@ export const WorldDef = t.input("WorldDef", {
   level: field(t.list(Geometry), "Blocks that snapshots only name. They carry any others in use."),
   history: HistoryLimits,
   max_bodies: u32,
-  lanes: field(u32, "1, 4, 8 or 16; 0 picks the widest that the CPU has. Results do not change."),
+  lanes: field(u32, "0 picks the widest, which in wasm is 4. Results do not change."),
 });
 
 export const Contact = t.output(

@@ -68,7 +68,12 @@ const world = t.methods(World, {
   awake_bodies: bodyList,
   shapes: { params: { body }, returns: t.list(ShapeId), fills: true },
   contacts: { params: { body }, returns: t.list(w.Contact), fills: true },
-  events: { returns: t.list(w.WorldEvent), fills: true },
+  events: {
+    doc: "Bit n of `types` asks for the events whose type has the number n.",
+    params: { types: t.u32 },
+    returns: t.list(w.WorldEvent),
+    cpp: "events_of(self, types)",
+  },
   ...queries,
   poses: {
     doc: "x, y, z, qx, qy, qz, qw for each of the bodies.",

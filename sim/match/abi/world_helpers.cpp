@@ -20,6 +20,15 @@ class CallbackObserver final : public StageObserver {
 
 }  // namespace
 
+std::vector<WorldEvent> events_of(const World& world, std::uint32_t types) {
+  std::vector<WorldEvent> events;
+  world.events(events);
+  std::erase_if(events, [&](const WorldEvent& event) {
+    return (types >> static_cast<unsigned>(event.type) & 1U) == 0;
+  });
+  return events;
+}
+
 Result<std::vector<double>> gather_poses(const World& world, std::span<const BodyId> bodies) {
   std::vector<double> poses;
   poses.reserve(7 * bodies.size());

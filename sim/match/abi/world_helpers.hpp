@@ -16,6 +16,9 @@ Result<Member> member_of(const Result<BodyState>& state, Member BodyState::* mem
   return (*state).*member;
 }
 
+/// Filtered here, because making an object costs a script more than anything else that it does.
+std::vector<WorldEvent> events_of(const World& world, std::uint32_t types);
+
 /// Seven numbers for each body, so that a page crosses the ABI once a frame, not once a body.
 Result<std::vector<double>> gather_poses(const World& world, std::span<const BodyId> bodies);
 
