@@ -67,15 +67,15 @@ Result<ByteView> checked_body(ByteView file) {
     return Error{ErrorCode::Unsupported, "this is not a game bundle, which `retick build` makes"};
   }
   if (const auto version = number_at<std::uint32_t>(file, 4); version != kVersion) {
-    return Error{ErrorCode::Unsupported,
-                 "the game bundle has format " + std::to_string(version) +
-                     ", and this release reads up to " + std::to_string(kVersion)};
+    return Error{ErrorCode::Unsupported, "the game bundle has format " + std::to_string(version) +
+                                             ", and this release reads up to " +
+                                             std::to_string(kVersion)};
   }
   if (file.size() > kMaxBundleBytes) {
     return too_large();
   }
   const std::size_t end = file.size() - kChecksumBytes;
-  if (end < kHeadBytes || number_at<std::uint64_t>(file, end) != XXH3_64bits(file.data(), end)) {
+  if (end < kHeadBytes || number_at<std::uint64_t>(file, end) != xxh3(file.data(), end)) {
     return damaged("is cut off or damaged");
   }
   return file.subspan(kHeadBytes, end - kHeadBytes);
@@ -92,7 +92,7 @@ Result<Bytes> pack_bundle(const Bundle& bundle) {
   for (const ByteView block : bundle.blocks) {
     append_section(file, kBlockTag, block);
   }
-  append<std::uint64_t>(file, XXH3_64bits(file.data(), file.size()));
+  append<std::uint64_t>(file, xxh3(file.data(), file.size()));
   if (file.size() > kMaxBundleBytes) {
     return too_large();
   }
@@ -123,8 +123,8 @@ Result<Bundle> open_bundle(ByteView file) {
 }
 
 std::uint64_t code_hash(const Bundle& bundle) {
-  return XXH3_64bits_withSeed(bundle.levels.data(), bundle.levels.size(),
-                              XXH3_64bits(bundle.script.data(), bundle.script.size()));
+  return xxh3(bundle.levels.data(), bundle.levels.size(),
+              xxh3(bundle.script.data(), bundle.script.size()));
 }
 
 }  // namespace retick

@@ -24,6 +24,11 @@ enum class CloseCode : std::uint16_t {
   ClosedByOperator = 4010,
 };
 
+/// Whether a connection that ends so was broken off, rather than ended on purpose.
+constexpr bool is_interruption(CloseCode code) {
+  return code == CloseCode::Lost || code == CloseCode::TimedOut;
+}
+
 struct Close {
   CloseCode code = CloseCode::Left;
   std::string reason;  ///< For people. May come from the other side: show it as text.

@@ -20,15 +20,6 @@ Bytes copy(const flatbuffers::Vector<std::uint8_t>* bytes) {
   return bytes == nullptr ? Bytes{} : Bytes(bytes->data(), bytes->data() + bytes->size());
 }
 
-Status check_size(const char* what, std::size_t size, std::size_t limit) {
-  if (size > limit) {
-    return Error{ErrorCode::LimitReached, std::string(what) + " of " + std::to_string(size) +
-                                              " bytes passes the limit of " +
-                                              std::to_string(limit)};
-  }
-  return {};
-}
-
 Status check_version(const char* what, std::uint32_t theirs, std::uint32_t ours) {
   if (theirs != ours) {
     return Error{ErrorCode::Unsupported, "the client has " + std::string(what) + " version " +
@@ -47,7 +38,11 @@ Result<ClientMessage> read(const fb::Hello& m, const Context& context) {
                                              game.name + " version " +
                                              std::to_string(game.version)};
   }
-  Hello hello{.content_hash = m.content_hash(), .join_data = copy(m.join_data())};
+  Hello hello{.content_hash = m.content_hash(),
+              .join_data = copy(m.join_data()),
+              .token = copy(m.token()),
+              .spectate = m.spectate(),
+              .away = m.away()};
   RETICK_TRY(check_size("join data", hello.join_data.size(), context.limits->join_bytes));
   return {std::move(hello)};
 }
@@ -74,16 +69,33 @@ Result<ClientMessage> read(const fb::Command& m, const Context& context) {
   return {std::move(command)};
 }
 
-Result<ClientMessage> read(const fb::Ready& /*m*/, const Context& /*context*/) { return {Ready{}}; }
-
-Result<ClientMessage> read(const fb::Ping& /*m*/, const Context& /*context*/) { return {Ping{}}; }
-
 Result<ClientMessage> read(const fb::Ack& m, const Context& /*context*/) {
   return {Ack{m.bytes()}};
 }
 
-Result<ClientMessage> read(const fb::Mismatch& m, const Context& /*context*/) {
-  return {Mismatch{m.tick()}};
+Result<ClientMessage> read(const fb::Mismatch& m, const Context& context) {
+  RETICK_TRY(check_size("a snapshot", m.snapshot_bytes(), context.limits->snapshot_bytes));
+  return {Mismatch{m.tick(), m.snapshot_bytes()}};
+}
+
+Result<ClientMessage> read(const fb::Upload& m, const Context& /*context*/) {
+  return {Upload{copy(m.bytes())}};
+}
+
+Result<RoomMessage> read(const fb::Welcome& m, const Context& context) {
+  Welcome welcome{
+      .token = copy(m.token()), .resumed = m.resumed(), .next_command = m.next_command()};
+  if (welcome.token.size() != kTokenBytes || m.player() >= context.game->max_players) {
+    return malformed("a Welcome to a seat that the game does not have");
+  }
+  if (m.plays()) {
+    welcome.player = static_cast<PlayerId>(m.player());
+  }
+  return {std::move(welcome)};
+}
+
+Result<RoomMessage> read(const fb::Sync& m, const Context& /*context*/) {
+  return {Sync{m.request(), m.tick(), m.joined(), m.applied_commands()}};
 }
 
 Result<RoomMessage> read(const fb::SnapshotPart& m, const Context& context) {
@@ -132,33 +144,73 @@ Result<RoomMessage> read(const fb::Sealed& m, const Context& context) {
   return {std::move(sealed)};
 }
 
-Result<RoomMessage> read(const fb::Seated& m, const Context& context) {
-  if (m.player() >= context.game->max_players) {
-    return malformed("the game has no slot " + std::to_string(m.player()));
+Result<RoomMessage> read_plain(ByteView message) {
+  Sealed sealed;
+  constexpr std::size_t kInputsAt = 1 + sizeof(sealed.hash);
+  if (message.size() < kInputsAt) {
+    return malformed("not a valid Plain");
   }
-  return {Seated{static_cast<PlayerId>(m.player())}};
+  std::memcpy(&sealed.hash, &message[1], sizeof(sealed.hash));
+  sealed.frame.inputs.assign(message.begin() + kInputsAt, message.end());
+  return {std::move(sealed)};
+}
+
+Result<RoomMessage> read(const fb::Finished& m, const Context& /*context*/) {
+  const Bytes result = copy(m.result());
+  return {Finished{std::string(result.begin(), result.end())}};
 }
 
 Result<RoomMessage> read(const fb::Pong& m, const Context& /*context*/) {
-  Pong pong;
+  if (m.speed_percent() < 1 || m.speed_percent() > 100) {
+    return malformed("a speed outside 1% to 100%");
+  }
+  Pong pong{.speed_percent = m.speed_percent()};
   if (const fb::Earliness* earliness = m.earliness(); earliness != nullptr) {
     pong.earliness = {.tick = earliness->tick(), .time = Duration(earliness->microseconds())};
   }
   return {pong};
 }
 
-template <class Table>
-auto verify_and_read(ByteView message, const char* name, const Context& context)
-    -> decltype(read(std::declval<const Table&>(), context)) {
-  // The kind byte leaves the buffer misaligned. The spare word keeps data() from being null.
-  const ByteView buffer = message.subspan(1);
-  std::vector<std::uint64_t> aligned(buffer.size() / sizeof(std::uint64_t) + 1);
-  std::memcpy(aligned.data(), buffer.data(), buffer.size());
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(aligned.data());
-  if (!flatbuffers::Verifier(bytes, buffer.size()).VerifyBuffer<Table>(nullptr)) {
-    return malformed("not a valid " + std::string(name));
+/// A message's FlatBuffer, copied because the kind byte leaves it misaligned.
+class Buffer {
+ public:
+  Buffer(ByteView message, const char* name)
+      : size_(message.size() - 1), words_(size_ / sizeof(std::uint64_t) + 1), name_(name) {
+    std::memcpy(words_.data(), message.data() + 1, size_);
   }
-  return read(*flatbuffers::GetRoot<Table>(bytes), context);
+
+  /// Null unless the buffer is a whole Table.
+  template <class Table>
+  [[nodiscard]] const Table* root() const {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(words_.data());
+    const bool whole = flatbuffers::Verifier(bytes, size_).VerifyBuffer<Table>(nullptr);
+    return whole ? flatbuffers::GetRoot<Table>(bytes) : nullptr;
+  }
+
+  [[nodiscard]] Error invalid() const { return malformed("not a valid " + std::string(name_)); }
+
+ private:
+  std::size_t size_;
+  std::vector<std::uint64_t> words_;  ///< The spare word keeps data() from being null.
+  const char* name_;
+};
+
+template <class Table>
+auto verify_and_read(const Buffer& buffer, const Context& context)
+    -> decltype(read(std::declval<const Table&>(), context)) {
+  const auto* table = buffer.root<Table>();
+  if (table == nullptr) {
+    return buffer.invalid();
+  }
+  return read(*table, context);
+}
+
+template <class Message>
+Result<Message> read_empty(const Buffer& buffer, auto message) {
+  if (buffer.root<fb::Empty>() == nullptr) {
+    return buffer.invalid();
+  }
+  return Message(message);
 }
 
 Error unknown_kind(ByteView message) {
@@ -175,22 +227,30 @@ Result<ClientMessage> decode_from_client(ByteView bytes, const GameDef& game,
   }
   const Context context{&game, &limits, bytes.size()};
   const auto kind = static_cast<fb::ClientKind>(bytes[0]);
-  const char* name = fb::EnumNameClientKind(kind);
+  const Buffer buffer(bytes, fb::EnumNameClientKind(kind));
   switch (kind) {
     case fb::ClientKind::Hello:
-      return verify_and_read<fb::Hello>(bytes, name, context);
+      return verify_and_read<fb::Hello>(buffer, context);
     case fb::ClientKind::Inputs:
-      return verify_and_read<fb::Inputs>(bytes, name, context);
+      return verify_and_read<fb::Inputs>(buffer, context);
     case fb::ClientKind::Command:
-      return verify_and_read<fb::Command>(bytes, name, context);
-    case fb::ClientKind::Ready:
-      return verify_and_read<fb::Ready>(bytes, name, context);
-    case fb::ClientKind::Ping:
-      return verify_and_read<fb::Ping>(bytes, name, context);
+      return verify_and_read<fb::Command>(buffer, context);
     case fb::ClientKind::Ack:
-      return verify_and_read<fb::Ack>(bytes, name, context);
+      return verify_and_read<fb::Ack>(buffer, context);
     case fb::ClientKind::Mismatch:
-      return verify_and_read<fb::Mismatch>(bytes, name, context);
+      return verify_and_read<fb::Mismatch>(buffer, context);
+    case fb::ClientKind::Upload:
+      return verify_and_read<fb::Upload>(buffer, context);
+    case fb::ClientKind::Ready:
+      return read_empty<ClientMessage>(buffer, Ready{});
+    case fb::ClientKind::Ping:
+      return read_empty<ClientMessage>(buffer, Ping{});
+    case fb::ClientKind::Echo:
+      return read_empty<ClientMessage>(buffer, Echo{});
+    case fb::ClientKind::Away:
+      return read_empty<ClientMessage>(buffer, Away{});
+    case fb::ClientKind::Back:
+      return read_empty<ClientMessage>(buffer, Back{});
   }
   return unknown_kind(bytes);
 }
@@ -202,22 +262,41 @@ Result<RoomMessage> decode_from_room(ByteView bytes, const GameDef& game, const 
   }
   const Context context{&game, &limits, bytes.size()};
   const auto kind = static_cast<fb::RoomKind>(bytes[0]);
-  const char* name = fb::EnumNameRoomKind(kind);
+  const Buffer buffer(bytes, fb::EnumNameRoomKind(kind));
   switch (kind) {
+    case fb::RoomKind::Plain:
+      return read_plain(bytes);
+    case fb::RoomKind::Welcome:
+      return verify_and_read<fb::Welcome>(buffer, context);
+    case fb::RoomKind::Sync:
+      return verify_and_read<fb::Sync>(buffer, context);
     case fb::RoomKind::SnapshotPart:
-      return verify_and_read<fb::SnapshotPart>(bytes, name, context);
+      return verify_and_read<fb::SnapshotPart>(buffer, context);
     case fb::RoomKind::Sealed:
-      return verify_and_read<fb::Sealed>(bytes, name, context);
-    case fb::RoomKind::Seated:
-      return verify_and_read<fb::Seated>(bytes, name, context);
+      return verify_and_read<fb::Sealed>(buffer, context);
     case fb::RoomKind::Pong:
-      return verify_and_read<fb::Pong>(bytes, name, context);
+      return verify_and_read<fb::Pong>(buffer, context);
+    case fb::RoomKind::Finished:
+      return verify_and_read<fb::Finished>(buffer, context);
+    case fb::RoomKind::Seated:
+      return read_empty<RoomMessage>(buffer, Seated{});
+    case fb::RoomKind::Probe:
+      return read_empty<RoomMessage>(buffer, Probe{});
   }
   return unknown_kind(bytes);
 }
 
 Error malformed(const std::string& cause) {
   return {ErrorCode::Damaged, "malformed message: " + cause};
+}
+
+Status check_size(const char* what, std::size_t size, std::size_t limit) {
+  if (size > limit) {
+    return Error{ErrorCode::LimitReached, std::string(what) + " of " + std::to_string(size) +
+                                              " bytes passes the limit of " +
+                                              std::to_string(limit)};
+  }
+  return {};
 }
 
 Close close_for(const Error& error) {

@@ -1,5 +1,6 @@
 // Messages to bytes.
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <vector>
 
@@ -11,14 +12,19 @@ namespace {
 
 using Builder = flatbuffers::FlatBufferBuilder;
 
-template <class Kind, class Table>
-Bytes finish(Builder& builder, Kind kind, flatbuffers::Offset<Table> root) {
+Bytes finish_table(Builder& builder, std::uint8_t kind, flatbuffers::Offset<> root) {
   builder.Finish(root);
   Bytes bytes(1 + std::size_t{builder.GetSize()});
-  bytes[0] = static_cast<std::uint8_t>(kind);
+  bytes[0] = kind;
   std::copy_n(builder.GetBufferPointer(), builder.GetSize(), bytes.begin() + 1);
   return bytes;
 }
+
+Bytes finish(Builder& builder, auto kind, auto root) {
+  return finish_table(builder, static_cast<std::uint8_t>(kind), root.Union());
+}
+
+Bytes empty(Builder& builder, auto kind) { return finish(builder, kind, fb::CreateEmpty(builder)); }
 
 /// An empty list is left out, which costs no bytes at all.
 template <class T>
@@ -38,9 +44,11 @@ auto player_data(Builder& builder, const std::vector<T>& items) {
 }
 
 Bytes write(Builder& b, const Hello& m) {
+  const auto join_data = list(b, m.join_data);
+  const auto token = list(b, m.token);
   return finish(b, fb::ClientKind::Hello,
                 fb::CreateHello(b, m.protocol_version, m.simulation_version, m.content_hash,
-                                list(b, m.join_data)));
+                                join_data, token, m.spectate, m.away));
 }
 
 Bytes write(Builder& b, const Inputs& m) {
@@ -53,16 +61,30 @@ Bytes write(Builder& b, const NumberedCommand& m) {
                 fb::CreateCommand(b, m.number, m.tick, list(b, m.data)));
 }
 
-Bytes write(Builder& b, Ready /*m*/) {
-  return finish(b, fb::ClientKind::Ready, fb::CreateReady(b));
-}
-
-Bytes write(Builder& b, Ping /*m*/) { return finish(b, fb::ClientKind::Ping, fb::CreatePing(b)); }
-
+Bytes write(Builder& b, Ready /*m*/) { return empty(b, fb::ClientKind::Ready); }
+Bytes write(Builder& b, Ping /*m*/) { return empty(b, fb::ClientKind::Ping); }
+Bytes write(Builder& b, Echo /*m*/) { return empty(b, fb::ClientKind::Echo); }
+Bytes write(Builder& b, Away /*m*/) { return empty(b, fb::ClientKind::Away); }
+Bytes write(Builder& b, Back /*m*/) { return empty(b, fb::ClientKind::Back); }
 Bytes write(Builder& b, Ack m) { return finish(b, fb::ClientKind::Ack, fb::CreateAck(b, m.bytes)); }
 
 Bytes write(Builder& b, Mismatch m) {
-  return finish(b, fb::ClientKind::Mismatch, fb::CreateMismatch(b, m.tick));
+  return finish(b, fb::ClientKind::Mismatch, fb::CreateMismatch(b, m.tick, m.snapshot_bytes));
+}
+
+Bytes write(Builder& b, const Upload& m) {
+  return finish(b, fb::ClientKind::Upload, fb::CreateUpload(b, list(b, m.bytes)));
+}
+
+Bytes write(Builder& b, const Welcome& m) {
+  return finish(b, fb::RoomKind::Welcome,
+                fb::CreateWelcome(b, list(b, m.token), m.resumed, m.player.has_value(),
+                                  index_of(m.player.value_or(PlayerId{})), m.next_command));
+}
+
+Bytes write(Builder& b, Sync m) {
+  return finish(b, fb::RoomKind::Sync,
+                fb::CreateSync(b, m.request, m.tick, m.joined, m.applied_commands));
 }
 
 Bytes write(Builder& b, const SnapshotPart& m) {
@@ -71,7 +93,18 @@ Bytes write(Builder& b, const SnapshotPart& m) {
                                        list(b, m.bytes)));
 }
 
+Bytes write_plain(const Sealed& m) {
+  Bytes bytes(1 + sizeof(m.hash) + m.frame.inputs.size());
+  bytes[0] = static_cast<std::uint8_t>(fb::RoomKind::Plain);
+  std::memcpy(&bytes[1], &m.hash, sizeof(m.hash));
+  std::ranges::copy(m.frame.inputs, bytes.begin() + 1 + sizeof(m.hash));
+  return bytes;
+}
+
 Bytes write(Builder& b, const Sealed& m) {
+  if (m.frame.leaves.empty() && m.frame.joins.empty() && m.frame.commands.empty()) {
+    return write_plain(m);
+  }
   std::vector<std::uint16_t> slots(m.frame.leaves.size());
   std::ranges::transform(m.frame.leaves, slots.begin(), index_of);
   const auto inputs = list(b, m.frame.inputs);
@@ -82,19 +115,21 @@ Bytes write(Builder& b, const Sealed& m) {
                 fb::CreateSealed(b, m.hash, inputs, leaves, joins, commands));
 }
 
-Bytes write(Builder& b, Seated m) {
-  return finish(b, fb::RoomKind::Seated, fb::CreateSeated(b, index_of(m.player)));
-}
+Bytes write(Builder& b, Seated /*m*/) { return empty(b, fb::RoomKind::Seated); }
+Bytes write(Builder& b, Probe /*m*/) { return empty(b, fb::RoomKind::Probe); }
 
 Bytes write(Builder& b, const Pong& m) {
-  if (!m.earliness) {
-    return finish(b, fb::RoomKind::Pong, fb::CreatePong(b));
-  }
   constexpr Duration kMost{std::numeric_limits<std::int32_t>::max()};
+  const Earliness given = m.earliness.value_or(Earliness{});
   const fb::Earliness earliness(
-      m.earliness->tick,
-      static_cast<std::int32_t>(std::clamp(m.earliness->time, -kMost, kMost).count()));
-  return finish(b, fb::RoomKind::Pong, fb::CreatePong(b, &earliness));
+      given.tick, static_cast<std::int32_t>(std::clamp(given.time, -kMost, kMost).count()));
+  return finish(b, fb::RoomKind::Pong,
+                fb::CreatePong(b, m.earliness ? &earliness : nullptr, m.speed_percent));
+}
+
+Bytes write(Builder& b, const Finished& m) {
+  return finish(b, fb::RoomKind::Finished,
+                fb::CreateFinished(b, list(b, Bytes(m.result.begin(), m.result.end()))));
 }
 
 Bytes write_any(const auto& message) {

@@ -30,7 +30,8 @@ struct Limits {
   std::size_t connections = 256;
   std::size_t snapshot_bytes = 64 * kKiB * kKiB;
 
-  /// What may wait to be sent to one client, apart from a snapshot, and for how long.
+  /// What may wait to be sent to one client, apart from a snapshot and its frames, and for how
+  /// long.
   std::size_t unsent_bytes = 4 * kKiB * kKiB;
   Duration unsent_time = std::chrono::seconds(10);
 

@@ -19,6 +19,7 @@ inline constexpr std::uint32_t kVersion = 1;
 /// A client acknowledges at least this often, and a room runs this far ahead of it at most.
 inline constexpr std::size_t kAckBytes = 64 * Limits::kKiB;
 inline constexpr std::size_t kWindowBytes = 8 * kAckBytes;
+inline constexpr std::size_t kTokenBytes = 16;
 
 // ---- From a client
 
@@ -27,6 +28,9 @@ struct Hello {
   std::uint32_t simulation_version = kSimulationVersion;
   std::uint64_t content_hash = 0;
   Bytes join_data;
+  Bytes token;  ///< From an earlier Welcome, to have the same seat again.
+  bool spectate = false;
+  bool away = false;  ///< No snapshot until Back.
 };
 
 /// One input for each of `count` frames in a row.
@@ -54,11 +58,42 @@ struct Ack {
 /// The client's hash of `tick` is not the room's. Asks for a snapshot.
 struct Mismatch {
   Tick tick = 0;
+  std::uint32_t snapshot_bytes = 0;  ///< Of the client's own snapshot, which Uploads will bring.
 };
 
-using ClientMessage = std::variant<Hello, Inputs, NumberedCommand, Ready, Ping, Ack, Mismatch>;
+struct Upload {
+  Bytes bytes;
+};
+
+/// Answers a Probe at once.
+struct Echo {};
+
+/// Nobody is looking: frames stop, and the player's input is neutral.
+struct Away {};
+
+/// Ends Away, and asks for a snapshot.
+struct Back {};
+
+using ClientMessage = std::variant<Hello, Inputs, NumberedCommand, Ready, Ping, Ack, Mismatch,
+                                   Upload, Echo, Away, Back>;
 
 // ---- From a room
+
+struct Welcome {
+  Bytes token;
+  bool resumed = false;            ///< The Hello's token was good.
+  std::optional<PlayerId> player;  ///< Nothing for a spectator.
+  std::uint32_t next_command = 0;  ///< The room has every command before this one.
+};
+
+/// A snapshot follows, then the frames from it up to `tick`, then each frame as it is sealed.
+struct Sync {
+  /// How many times this connection has asked for one, by Hello, Back or Mismatch.
+  std::uint32_t request = 0;
+  Tick tick = 0;
+  bool joined = false;                 ///< Whether the match holds the player at `tick`,
+  std::uint32_t applied_commands = 0;  ///< and how many of their commands it has applied by then.
+};
 
 struct SnapshotPart {
   Tick tick = 0;
@@ -76,9 +111,7 @@ struct Sealed {
 };
 
 /// The next frame holds this client's join.
-struct Seated {
-  PlayerId player{};
-};
+struct Seated {};
 
 /// How long before its frame was due an input arrived. Negative for a late one.
 struct Earliness {
@@ -88,9 +121,19 @@ struct Earliness {
 
 struct Pong {
   std::optional<Earliness> earliness;  ///< Of the least early input since the last Pong.
+  std::uint8_t speed_percent = 100;    ///< Of the room's clock: from 1 to 100.
 };
 
-using RoomMessage = std::variant<SnapshotPart, Sealed, Seated, Pong>;
+/// Asks for an Echo. A hidden tab has hardly any timers, but still hears messages.
+struct Probe {};
+
+/// The last frame has been sealed.
+struct Finished {
+  std::string result;
+};
+
+using RoomMessage =
+    std::variant<Welcome, Sync, SnapshotPart, Sealed, Seated, Pong, Probe, Finished>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const RoomMessage& message);
@@ -101,6 +144,8 @@ Result<RoomMessage> decode_from_room(ByteView bytes, const GameDef& game, const 
 
 /// An error for a message that makes no sense, or none at this point.
 Error malformed(const std::string& cause);
+/// Refuses `what` if it has more than `limit` bytes.
+Status check_size(const char* what, std::size_t size, std::size_t limit);
 /// How a connection ends after an error in what it sent.
 Close close_for(const Error& error);
 

@@ -19,7 +19,8 @@ constexpr std::int64_t ticks_in(Duration duration, std::uint32_t tick_rate) {
 
 /// Such as "10 s", for a message that names a limit.
 inline std::string seconds_text(Duration duration) {
-  return std::to_string(duration / std::chrono::seconds(1)) + " s";
+  const auto ms = duration / std::chrono::milliseconds(1);
+  return ms % 1000 == 0 ? std::to_string(ms / 1000) + " s" : std::to_string(ms) + " ms";
 }
 
 }  // namespace retick

@@ -1,267 +1,163 @@
-// Client: the conversation with the room. Timeline runs the match and InputClock keeps the pace.
+// Client: hands what a Session hears to a Timeline, which runs the match.
 #include "client-wasm/client/client.hpp"
 
 #include <algorithm>
 #include <string>
 #include <utility>
 
-#include "client-wasm/client/input_clock.hpp"
-#include "client-wasm/client/own_moves.hpp"
+#include "client-wasm/client/playback_clock.hpp"
+#include "client-wasm/client/session.hpp"
 #include "client-wasm/client/timeline.hpp"
-#include "protocol/messages.hpp"
 
 namespace retick {
-namespace {
 
-using protocol::malformed;
-
-constexpr Limits kLimits;
-constexpr Duration kPingInterval = std::chrono::milliseconds(250);
-
-/// Where the snapshot that the frames start from has got to.
-enum class Sync : std::uint8_t { Awaited, Arriving, Inflating, Loaded };
-
-struct Seat {
-  PlayerId player;
-  Tick joined_at;  ///< The frame that holds the join.
-};
-
-}  // namespace
+using detail::Timeline;
 
 class Client::Impl {
  public:
   Impl(Match match, ClientDef def)
       : def_(std::move(def)),
         game_(match.rules().def()),
-        own_(game_, kLimits),
-        timeline_(std::move(match), def_, own_, stats_),
-        clock_(game_.tick_rate, kLimits.input_lead) {
-    send(protocol::Hello{.content_hash = content_hash(game_), .join_data = def_.join_data});
-  }
-
-  void receive(ByteView bytes, Time now) {
-    if (close_reason_) {
-      return;
-    }
-    heard_at_ = now;
-    stats_.bytes_received += bytes.size();
-    Result<protocol::RoomMessage> message = protocol::decode_from_room(bytes, game_, kLimits);
-    close_unless(message ? std::visit([&](auto& m) { return on(std::move(m), now); }, *message)
-                         : message.error());
-    if (stats_.bytes_received - acknowledged_bytes_ >= protocol::kAckBytes) {
-      acknowledged_bytes_ = stats_.bytes_received;
-      send(protocol::Ack{acknowledged_bytes_});
-    }
+        session_(game_, {def_.join_data, def_.token, def_.spectate}),
+        timeline_(std::move(match), def_, session_.own(), session_.counters()),
+        playback_(game_.tick_rate) {
+    session_.set_input_delay(def_.input_delay);
   }
 
   std::optional<Deflated> take_deflated() {
-    if (sync_ != Sync::Inflating || snapshot_.bytes.empty()) {
+    // One at a time, so that inflated() cannot be taken for a later snapshot's answer.
+    std::optional<protocol::SnapshotPart> snapshot =
+        inflating_ ? std::nullopt : session_.take_snapshot();
+    if (!snapshot) {
       return std::nullopt;
     }
-    return Deflated{.bytes = std::exchange(snapshot_.bytes, {}), .size = snapshot_.size};
+    inflating_ = {session_.feed(), snapshot->tick, snapshot->hash, snapshot->size};
+    return Deflated{.bytes = std::move(snapshot->bytes), .size = snapshot->size};
   }
 
   void inflated(ByteView snapshot) {
-    if (close_reason_ || sync_ != Sync::Inflating) {
+    const std::optional<Inflating> expected = std::exchange(inflating_, {});
+    if (!expected || expected->feed != session_.feed() || session_.close_reason()) {
       return;
     }
-    sync_ = Sync::Loaded;
-    close_unless(snapshot.size() == snapshot_.size
-                     ? timeline_.load(snapshot, snapshot_.tick, snapshot_.hash)
-                     : malformed("the snapshot does not inflate"));
+    if (const std::uint32_t resets = session_.counters().resets;
+        std::exchange(resets_, resets) != resets) {
+      timeline_.events().restart();
+    }
+    const Status loaded = snapshot.size() == expected->size
+                              ? timeline_.load(snapshot, expected->tick, expected->hash)
+                              : protocol::malformed("the snapshot does not inflate");
+    session_.close_unless(loaded);
+    loaded_feed_ = loaded ? std::optional(expected->feed) : std::nullopt;
+    backlog_.reset();
+    playback_.reset();
   }
 
   void update(Time now) {
-    if (!heard_at_) {
-      heard_at_ = now;
-    }
-    if (now - *heard_at_ > kLimits.idle) {
-      close({CloseCode::TimedOut, "nothing heard for " + seconds_text(kLimits.idle)});
-    }
-    if (close_reason_ || status_ == ClientStatus::Connecting) {
+    session_.update(now);
+    if (session_.close_reason() || loaded_feed_ != session_.feed()) {
       return;
     }
-    if (!ping_open_ && (!pinged_at_ || now - *pinged_at_ >= kPingInterval)) {
-      send(protocol::Ping{});
-      ping_open_ = true;
-      pinged_at_ = now;
-    }
-    if (sync_ == Sync::Loaded) {
-      play(now);
-    }
-  }
-
-  void close(Close reason) {
-    if (!close_reason_) {
-      close_reason_ = std::move(reason);
-      status_ = ClientStatus::Closed;
-      timeline_.events().cancel_all();
+    const Timeline::Goal goal = aim(now);
+    const Result<Timeline::Outcome> outcome = run(goal);
+    if (!outcome) {
+      session_.close_unless(outcome.error());
+    } else if (const std::optional<Tick> tick = outcome->mismatch) {
+      session_.mismatched(*tick, timeline_.match().save());
+    } else if (outcome->behind) {
+      watch_backlog(now);
+    } else {
+      backlog_.reset();
+      if (session_.live()) {
+        session_.caught_up();
+      }
     }
   }
 
-  [[nodiscard]] ClientStats stats() const {
-    ClientStats stats = stats_;
-    stats.round_trip = clock_.round_trip();
-    return stats;
-  }
-
-  [[nodiscard]] std::optional<PlayerId> player() const {
-    if (!seat_ || stats_.confirmed_tick <= seat_->joined_at) {
-      return std::nullopt;
+  /// Follows every call that may have closed the session.
+  void settle() {
+    if (!session_.close_reason() || std::exchange(settled_, true)) {
+      return;
     }
-    return seat_->player;
+    if (session_.result() && loaded_feed_ == session_.feed()) {
+      std::ignore = run({.tick = session_.newest_tick()});  // The match's last frames.
+    }
+    timeline_.events().cancel_all();
   }
 
   [[nodiscard]] float tick_fraction() const {
+    const double fraction = position_ - timeline_.match().tick();
     const bool on_time =
-        status_ == ClientStatus::Playing && timeline_.match().tick() == clock_.tick();
-    return on_time ? clock_.fraction() : 1;
+        session_.status() == ClientStatus::Playing && fraction >= 0 && fraction < 1;
+    return on_time ? static_cast<float>(fraction) : 1;
   }
 
-  std::vector<Bytes> take_outgoing() { return std::exchange(outgoing_, {}); }
-  detail::OwnMoves& own() { return own_; }
-  detail::Timeline& timeline() { return timeline_; }
-  [[nodiscard]] ClientStatus status() const { return status_; }
-  [[nodiscard]] const std::optional<Close>& close_reason() const { return close_reason_; }
+  detail::Session& session() { return session_; }
+  Timeline& timeline() { return timeline_; }
 
  private:
-  // ---- Messages
+  struct Inflating {
+    std::uint32_t feed;
+    Tick tick;
+    std::uint64_t hash;
+    std::uint32_t size;
+  };
 
-  Status on(protocol::SnapshotPart part, Time /*now*/) {
-    if (sync_ == Sync::Awaited && part.offset == 0) {
-      snapshot_ = std::move(part);
-    } else if (sync_ == Sync::Arriving && part.offset == snapshot_.bytes.size() &&
-               part.deflated_size == snapshot_.deflated_size) {
-      snapshot_.bytes.insert(snapshot_.bytes.end(), part.bytes.begin(), part.bytes.end());
-    } else {
-      return malformed("a part of a snapshot out of turn");
+  struct Backlog {
+    Time at;
+    std::size_t frames;
+  };
+
+  Timeline::Goal aim(Time now) {
+    const Tick newest = session_.newest_tick();
+    const std::optional<PlayerId> player = session_.player_at(newest);
+    if (!session_.live() || (!player && !session_.spectating())) {
+      return {.tick = newest};
     }
-    sync_ = snapshot_.bytes.size() == snapshot_.deflated_size ? Sync::Inflating : Sync::Arriving;
-    status_ = ClientStatus::Syncing;
-    next_frame_ = snapshot_.tick;
-    newest_tick_ = std::max(newest_tick_, next_frame_);
-    return {};
+    if (!player) {
+      playback_.advance_to(now, newest, session_.clock().speed());
+    }
+    position_ = player ? std::max(session_.clock().shown(), 0.0) : playback_.position();
+    return {player, static_cast<Tick>(position_)};
   }
 
-  Status on(protocol::Sealed sealed, Time /*now*/) {
-    if (status_ == ClientStatus::Connecting || sync_ == Sync::Arriving) {
-      return malformed("a frame before the snapshot");
-    }
-    // After a resync, frames come a second time.
-    if (next_frame_++ == newest_tick_) {
-      if (seat_) {
-        own_.sealed(newest_tick_, static_cast<std::size_t>(std::ranges::count(
-                                      sealed.frame.commands, seat_->player, &Command::player)));
-      }
-      ++newest_tick_;
-    }
-    if (sync_ != Sync::Awaited) {
-      timeline_.queue(std::move(sealed));
-    }
-    if (std::cmp_greater(timeline_.queued(), ticks_in(kLimits.catch_up, game_.tick_rate))) {
-      close({CloseCode::TooSlow,
-             "too slow: more than " + seconds_text(kLimits.catch_up) + " behind the room"});
-    }
-    return {};
+  Result<Timeline::Outcome> run(const Timeline::Goal& goal) {
+    timeline_.events().skip_to(session_.unheard_tick());
+    return timeline_.update(session_.frames(), goal);
   }
 
-  Status on(protocol::Seated seated, Time /*now*/) {
-    if (!ready_ || seat_) {
-      return malformed("a seat that was not asked for");
+  /// A device that spends every update on confirming and still gains nothing will never catch up.
+  void watch_backlog(Time now) {
+    constexpr Duration kTrial = std::chrono::seconds(5);
+    const std::size_t frames = session_.frames().size();
+    if (backlog_ && now - backlog_->at < kTrial) {
+      return;
     }
-    seat_ = {seated.player, next_frame_};
-    return {};
-  }
-
-  Status on(const protocol::Pong& pong, Time now) {
-    if (!std::exchange(ping_open_, false)) {
-      return malformed("a Pong without a Ping");
+    if (backlog_ && frames >= backlog_->frames && frames > game_.tick_rate) {
+      session_.close({CloseCode::TooSlow, "too slow: this device cannot simulate " +
+                                              std::to_string(game_.tick_rate) + " ticks a second"});
     }
-    clock_.answered(now - pinged_at_.value_or(now), pong.earliness);
-    return {};
-  }
-
-  // ---- Playing
-
-  void play(Time now) {
-    std::optional<detail::Timeline::Goal> goal;
-    if (seat_ && newest_tick_ > seat_->joined_at) {
-      send_moves(now);
-      goal = {seat_->player, clock_.tick()};
-    }
-    const Result<detail::Timeline::Outcome> outcome = timeline_.update(goal);
-    if (!outcome) {
-      close_unless(outcome.error());
-    } else if (const std::optional<Tick> tick = outcome->mismatch) {
-      resync(*tick);
-    } else if (timeline_.confirmed() == newest_tick_) {
-      if (!std::exchange(ready_, true)) {
-        send(protocol::Ready{});
-      }
-      if (goal) {
-        status_ = ClientStatus::Playing;
-      }
-    }
-  }
-
-  void send_moves(Time now) {
-    clock_.advance_to(now, newest_tick_);
-    for (const protocol::ClientMessage& message : own_.take_for(newest_tick_, clock_.tick())) {
-      if (const auto* inputs = std::get_if<protocol::Inputs>(&message)) {
-        clock_.sent(inputs->first_tick);
-      }
-      send(message);
-    }
-  }
-
-  void resync(Tick tick) {
-    ++stats_.desyncs;
-    sync_ = Sync::Awaited;
-    status_ = ClientStatus::Syncing;
-    send(protocol::Mismatch{tick});
-  }
-
-  void send(const protocol::ClientMessage& message) {
-    if (!close_reason_) {
-      outgoing_.push_back(protocol::encode(message));
-      stats_.bytes_sent += outgoing_.back().size();
-    }
-  }
-
-  void close_unless(const Status& status) {
-    if (!status) {
-      close(protocol::close_for(status.error()));
-    }
+    backlog_ = {now, frames};
   }
 
   ClientDef def_;
   const GameDef& game_;
-  ClientStats stats_;
-  detail::OwnMoves own_;
-  detail::Timeline timeline_;
-  detail::InputClock clock_;
+  detail::Session session_;
+  Timeline timeline_;
+  detail::PlaybackClock playback_;
 
-  ClientStatus status_ = ClientStatus::Connecting;
-  std::optional<Close> close_reason_;
-  std::vector<Bytes> outgoing_;
-  std::uint64_t acknowledged_bytes_ = 0;
-  std::optional<Time> heard_at_;
-  std::optional<Time> pinged_at_;
-  bool ping_open_ = false;  ///< One at a time, so that a stalled link does not pile up reports.
-
-  Sync sync_ = Sync::Awaited;
-  protocol::SnapshotPart snapshot_;  ///< With the bytes of every part so far.
-  Tick next_frame_ = 0;              ///< Sealed carries no tick: frames are counted.
-  Tick newest_tick_ = 0;
-  bool ready_ = false;
-  std::optional<Seat> seat_;
+  std::optional<Inflating> inflating_;
+  std::optional<std::uint32_t> loaded_feed_;
+  std::uint32_t resets_ = 0;  ///< That the timeline has been told of.
+  std::optional<Backlog> backlog_;
+  double position_ = 0;  ///< The tick that the last update aimed to show, with its fraction.
+  bool settled_ = false;
 };
 
 Result<Client> Client::create(std::unique_ptr<Rules> rules, ClientDef def) {
-  if (def.join_data.size() > kLimits.join_bytes) {
-    return Error{ErrorCode::LimitReached, "join data of " + std::to_string(def.join_data.size()) +
-                                              " bytes passes the limit of " +
-                                              std::to_string(kLimits.join_bytes)};
+  RETICK_TRY(protocol::check_size("join data", def.join_data.size(), Limits{}.join_bytes));
+  if (def.prediction_budget <= Duration{}) {
+    return Error{ErrorCode::InvalidArgument, "the prediction's budget must be more than nothing"};
   }
   HistoryLimits history = def.prediction;
   history.ticks = std::max<std::uint32_t>(history.ticks, 1);
@@ -275,15 +171,38 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
-void Client::receive(ByteView message, Time now) { impl_->receive(message, now); }
-std::vector<Bytes> Client::take_outgoing() { return impl_->take_outgoing(); }
-std::optional<Deflated> Client::take_deflated() { return impl_->take_deflated(); }
-void Client::inflated(ByteView snapshot) { impl_->inflated(snapshot); }
-void Client::close(Close reason) { impl_->close(std::move(reason)); }
+void Client::receive(ByteView message, Time now) {
+  impl_->session().receive(message, now);
+  impl_->settle();
+}
 
-Status Client::set_input(ByteView input) { return impl_->own().set_input(input); }
-Status Client::send_command(ByteView data) { return impl_->own().add_command(data); }
-void Client::update(Time now) { impl_->update(now); }
+void Client::inflated(ByteView snapshot) {
+  impl_->inflated(snapshot);
+  impl_->settle();
+}
+
+void Client::disconnected(Close reason) {
+  impl_->session().disconnected(std::move(reason));
+  impl_->settle();
+}
+
+void Client::close(Close reason) {
+  impl_->session().close(std::move(reason));
+  impl_->settle();
+}
+
+void Client::update(Time now) {
+  impl_->update(now);
+  impl_->settle();
+}
+
+std::vector<Bytes> Client::take_outgoing() { return impl_->session().take_outgoing(); }
+std::optional<Deflated> Client::take_deflated() { return impl_->take_deflated(); }
+bool Client::take_dial() { return impl_->session().take_dial(); }
+void Client::set_away(bool away) { impl_->session().set_away(away); }
+
+Status Client::set_input(ByteView input) { return impl_->session().own().set_input(input); }
+Status Client::send_command(ByteView data) { return impl_->session().add_command(data); }
 std::vector<HeardEvent> Client::take_events() { return impl_->timeline().events().take(); }
 
 const Match& Client::match() const { return impl_->timeline().match(); }
@@ -293,9 +212,16 @@ std::span<const BodyId> Client::resolved_bodies() const {
   return impl_->timeline().resolved_bodies();
 }
 
-ClientStatus Client::status() const { return impl_->status(); }
-const std::optional<Close>& Client::close_reason() const { return impl_->close_reason(); }
-std::optional<PlayerId> Client::player() const { return impl_->player(); }
-ClientStats Client::stats() const { return impl_->stats(); }
+ClientStatus Client::status() const { return impl_->session().status(); }
+const std::optional<Close>& Client::close_reason() const { return impl_->session().close_reason(); }
+
+std::optional<PlayerId> Client::player() const {
+  return impl_->session().player_at(impl_->session().counters().confirmed_tick);
+}
+
+bool Client::spectating() const { return impl_->session().spectating(); }
+const Bytes& Client::token() const { return impl_->session().token(); }
+const std::optional<std::string>& Client::result() const { return impl_->session().result(); }
+ClientStats Client::stats() const { return impl_->session().stats(); }
 
 }  // namespace retick

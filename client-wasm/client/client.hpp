@@ -7,8 +7,10 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "client-wasm/client/status.hpp"
 #include "protocol/close.hpp"
 #include "protocol/deflated.hpp"
 #include "protocol/time.hpp"
@@ -18,8 +20,13 @@ namespace retick {
 
 struct ClientDef {
   Bytes join_data;  ///< Handed to Rules::join. At most 1 KiB.
+  Bytes token;      ///< An earlier Client::token(), to have that seat again, as after a reload.
+  bool spectate = false;
   /// The client predicts no further past the last confirmed tick than either limit allows.
   HistoryLimits prediction{.ticks = 64};
+  /// Nor further than fits in this much of one update, by `clock`. Inputs are still sent on time.
+  Duration prediction_budget = std::chrono::milliseconds(8);
+  InputDelay input_delay;
   std::uint32_t lanes = 0;
   /// Called in update() just before the step that reaches the newest tick. Keep the poses, and draw
   /// between them and those of match() by tick_fraction(). An update that steps calls it once.
@@ -27,32 +34,10 @@ struct ClientDef {
   /// Called in update() once a rollback has run again up to the tick that was shown before it. What
   /// differs from the poses that were shown then is the correction.
   std::function<void(const Match&)> on_corrected;
-  /// Read only to fill in ClientStats::rollback_time.
+  /// Measures the client's own work. Without it, work takes no time.
   std::function<Time()> clock;
   /// Called in update() once for each tick that matched the room's, with this client's own hash.
   std::function<void(Tick, std::uint64_t hash)> on_confirmed;
-};
-
-/// The numbers are part of the C ABI.
-enum class ClientStatus : std::uint8_t {
-  Connecting = 0,  ///< Waiting for the room's answer.
-  Syncing = 1,     ///< Loading a snapshot and catching up, on joining or after a mismatch.
-  Playing = 2,
-  Closed = 3,
-};
-
-struct ClientStats {
-  Duration round_trip{};               ///< Smoothed.
-  std::uint32_t prediction_depth = 0;  ///< Ticks from the last confirmed one to the one shown.
-  std::uint64_t rollbacks = 0;         ///< Updates that ran ticks again because a guess was wrong.
-  std::uint32_t rollback_ticks = 0;    ///< How far the last rollback went back,
-  Duration rollback_time{};            ///< and how long it took by ClientDef::clock.
-  Tick confirmed_tick = 0;             ///< The last tick whose hash matched the room's,
-  std::uint64_t confirmed_hash = 0;    ///< and that hash, as this client worked it out.
-  std::uint64_t confirmed_ticks = 0;   ///< Ticks whose hash matched the room's.
-  std::uint32_t desyncs = 0;           ///< Ticks whose hash did not. Each leads to a new snapshot.
-  std::uint64_t bytes_received = 0;
-  std::uint64_t bytes_sent = 0;
 };
 
 /// The numbers are part of the C ABI.
@@ -70,7 +55,8 @@ struct HeardEvent {
 ///
 /// The owner opens a WebSocket, passes each binary message to receive(), calls update() once per
 /// drawn frame, and after either sends each of take_outgoing() as a binary message and inflates
-/// take_deflated(). Once status() is Closed, it closes the socket with close_reason().
+/// take_deflated(). It reports a socket's end to disconnected(), and opens another when take_dial()
+/// says so. Once status() is Closed, it closes the socket with close_reason().
 class Client {
  public:
   /// The greeting is in take_outgoing() at once; send it when the socket opens.
@@ -89,8 +75,17 @@ class Client {
   [[nodiscard]] std::optional<Deflated> take_deflated();
   /// Pass no bytes if inflating failed.
   void inflated(ByteView snapshot);
-  /// Leaves, or notes that the socket has closed. The first reason is kept.
+  /// The socket has closed, or could not be opened. A client that the room has once welcomed
+  /// reconnects after Lost and TimedOut, as it does after 1.5 s of silence, and tries for 60 s.
+  void disconnected(Close reason);
+  /// True when the owner should open a new socket and send take_outgoing() on that. Any earlier one
+  /// is no longer heard; close it as TimedOut, because Left would give up the seat.
+  [[nodiscard]] bool take_dial();
+  /// Ends for good. The first reason is kept.
   void close(Close reason = {});
+  /// For a hidden tab: the input is released and frames stop, until a new snapshot on return. A
+  /// client that gets no update() for 5 s is away too, until the next.
+  void set_away(bool away);
 
   // ---- Playing
 
@@ -117,6 +112,12 @@ class Client {
   [[nodiscard]] const std::optional<Close>& close_reason() const;
   /// Nothing until this player's join is confirmed.
   [[nodiscard]] std::optional<PlayerId> player() const;
+  /// Because it asked to, or because the room does not let it play.
+  [[nodiscard]] bool spectating() const;
+  /// A secret: whoever has it can take this player's seat.
+  [[nodiscard]] const Bytes& token() const;
+  /// The room's word on how the match ended. That of match() may be only a guess.
+  [[nodiscard]] const std::optional<std::string>& result() const;
   [[nodiscard]] ClientStats stats() const;
 
  private:

@@ -24,6 +24,9 @@ void EventLog::confirm(Tick tick, std::span<const Event> events) {
 }
 
 void EventLog::predict(Tick tick, std::span<const Event> events) {
+  if (tick <= confirmed_) {
+    return;
+  }
   for (const Event& event : events) {
     const Key key{event.type, event.subject};
     const auto [oldest, end] = open_.equal_range(key);
@@ -48,6 +51,11 @@ void EventLog::end_prediction() {
       ++next;
     }
   }
+}
+
+void EventLog::restart() {
+  cancel_all();
+  confirmed_ = 0;
 }
 
 void EventLog::cancel_all() {

@@ -27,6 +27,8 @@ class EventLog {
   void end_prediction();
 
   void cancel_all();
+  /// The same, for a match whose ticks may start again.
+  void restart();
   std::vector<HeardEvent> take() { return std::exchange(heard_, {}); }
 
  private:

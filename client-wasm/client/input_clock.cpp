@@ -3,35 +3,36 @@
 
 #include <algorithm>
 #include <limits>
-#include <vector>
+#include <span>
 
 namespace retick::detail {
 namespace {
 
-constexpr std::size_t kSamples = 5;
 /// How early the least early input should be.
 constexpr Duration kMargin = std::chrono::milliseconds(20);
 /// An error up to this size is steered away unseen, by a change of rate of at most kGentleRate.
 constexpr Duration kSmallError = std::chrono::milliseconds(100);
 constexpr double kGentleRate = 0.05;
+constexpr double kDelayRate = 0.03;
 constexpr std::size_t kRememberedSends = 1024;
 
 }  // namespace
 
 void RecentMedian::add(double sample) {
-  samples_.push_back(sample);
-  if (samples_.size() > kSamples) {
-    samples_.pop_front();
+  samples_[count_++ % samples_.size()] = sample;
+  const auto held = std::span(samples_).first(std::min(count_, samples_.size()));
+  // The largest sample with at most half of the others below it.
+  median_ = -std::numeric_limits<double>::infinity();
+  for (const double candidate : held) {
+    const auto below = std::ranges::count_if(held, [&](double other) { return other < candidate; });
+    if (2 * below < std::ssize(held)) {
+      median_ = std::max(median_, candidate);
+    }
   }
 }
 
 std::optional<double> RecentMedian::value() const {
-  if (samples_.empty()) {
-    return std::nullopt;
-  }
-  std::vector<double> sorted(samples_.begin(), samples_.end());
-  std::ranges::sort(sorted);
-  return sorted[(sorted.size() - 1) / 2];
+  return count_ > 0 ? std::optional(median_) : std::nullopt;
 }
 
 InputClock::InputClock(std::uint32_t tick_rate, Duration max_lead)
@@ -39,14 +40,16 @@ InputClock::InputClock(std::uint32_t tick_rate, Duration max_lead)
 
 void InputClock::advance_to(Time now, Tick newest) {
   if (read_at_) {
-    const double elapsed = ticks(std::max(now - *read_at_, Duration{}));
+    const double elapsed = ticks(std::max(now - *read_at_, Duration{})) * speed_;
     const double steered = steering(elapsed);
     position_ += elapsed + steered;
     correction_ += steered;
+    delay_ += std::clamp(wanted_delay() - delay_, -kDelayRate * elapsed, kDelayRate * elapsed);
   }
   if (!read_at_ || position_ < newest) {
     position_ = newest + ticks(round_trip() + kMargin) + 1;
     correction_ = 0;
+    delay_ = wanted_delay();
     sent_.clear();
     wanted_correction_.clear();
   }
@@ -69,8 +72,20 @@ double InputClock::steering(double elapsed_ticks) const {
   if (error < -small) {
     return std::max(error, -elapsed_ticks / 2);
   }
-  const double most = kGentleRate * elapsed_ticks;
+  // Lead that is no longer needed is lag that others see, so the larger part goes sooner.
+  const double most = (error < -small / 3 ? 3 : 1) * kGentleRate * elapsed_ticks;
   return std::clamp(error, -most, most);
+}
+
+double InputClock::wanted_delay() const {
+  const Duration lead = round_trip() + kMargin;
+  const Duration excess = std::min(lead - wanted_delay_.after, wanted_delay_.most);
+  // With more delay than lead, the tick to show would already have been confirmed and passed.
+  return ticks(std::clamp(std::max(excess, wanted_delay_.least), Duration{}, lead));
+}
+
+Duration InputClock::delay() const {
+  return Duration(static_cast<Duration::rep>(delay_ * 1e6 / tick_rate_));
 }
 
 void InputClock::sent(Tick first_tick) {
@@ -80,8 +95,9 @@ void InputClock::sent(Tick first_tick) {
   }
 }
 
-void InputClock::answered(Duration round_trip,
-                          const std::optional<protocol::Earliness>& earliness) {
+void InputClock::answered(Duration round_trip, const protocol::Pong& pong) {
+  const std::optional<protocol::Earliness>& earliness = pong.earliness;
+  speed_ = pong.speed_percent / 100.0;
   round_trip_us_.add(static_cast<double>(round_trip.count()));
   if (!earliness) {
     return;

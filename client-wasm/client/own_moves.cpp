@@ -9,8 +9,21 @@
 
 namespace retick::detail {
 
+namespace {
+
+/// Commands get a share of the room's rate limits that leaves enough for inputs and an upload. A
+/// small one counts as this large, which holds them to 256 a second.
+constexpr std::size_t kLeastCommandCost = 384;
+constexpr double kCommandBytesPerSecond = 256 * kLeastCommandCost;
+
+}  // namespace
+
 OwnMoves::OwnMoves(const GameDef& game, const Limits& limits)
-    : game_(&game), limits_(limits), input_(game.input.size()), pressed_(game.input.size()) {}
+    : game_(&game),
+      limits_(limits),
+      input_(game.input.size()),
+      pressed_(game.input.size()),
+      command_bytes_(kCommandBytesPerSecond, 3 * kCommandBytesPerSecond) {}
 
 Status OwnMoves::set_input(ByteView input) {
   if (const Status checked = game_->input.check(input); !checked) {
@@ -21,12 +34,13 @@ Status OwnMoves::set_input(ByteView input) {
   return {};
 }
 
+void OwnMoves::release_input() {
+  std::ranges::fill(input_, 0);
+  std::ranges::fill(pressed_, 0);
+}
+
 Status OwnMoves::add_command(ByteView data) {
-  if (data.size() > limits_.command_bytes) {
-    return Error{ErrorCode::LimitReached, "a command of " + std::to_string(data.size()) +
-                                              " bytes passes the limit of " +
-                                              std::to_string(limits_.command_bytes)};
-  }
+  RETICK_TRY(protocol::check_size("a command", data.size(), limits_.command_bytes));
   if (sent_commands_.size() + new_commands_.size() >= limits_.queued_commands) {
     return Error{ErrorCode::LimitReached,
                  std::to_string(limits_.queued_commands) + " commands are not yet confirmed"};
@@ -35,38 +49,69 @@ Status OwnMoves::add_command(ByteView data) {
   return {};
 }
 
-std::vector<protocol::ClientMessage> OwnMoves::take_for(Tick from, Tick to) {
-  std::vector<protocol::ClientMessage> messages;
-  next_tick_ = std::max(next_tick_, from);
-  if (next_tick_ >= to) {
-    return messages;
-  }
-  for (Bytes& data : std::exchange(new_commands_, {})) {
-    sent_commands_.push_back({next_number_++, next_tick_, std::move(data)});
-    messages.emplace_back(sent_commands_.back());
-  }
-  while (next_tick_ < to) {
-    protocol::Inputs batch{.first_tick = next_tick_};
-    for (; next_tick_ < to && batch.values.size() < limits_.message_bytes / 2; ++next_tick_) {
-      Bytes value = input_;
-      protocol::merge_buttons(game_->input, value, pressed_);
-      std::ranges::fill(pressed_, 0);
-      batch.values.insert(batch.values.end(), value.begin(), value.end());
-      ++batch.count;
-      inputs_.push_back({next_tick_, std::move(value)});
-    }
-    messages.emplace_back(std::move(batch));
-  }
-  return messages;
+std::optional<Tick> OwnMoves::next_due(Tick from, Tick to) const {
+  const Tick tick = std::max(next_tick_, from);
+  return tick < to ? std::optional(tick) : std::nullopt;
 }
 
-void OwnMoves::sealed(Tick tick, std::size_t commands) {
+protocol::Inputs OwnMoves::take_inputs(Tick from, Tick to) {
+  protocol::Inputs batch{.first_tick = from};
+  for (next_tick_ = from; next_tick_ < to && batch.values.size() < limits_.message_bytes / 2;
+       ++next_tick_) {
+    Bytes value = input_;
+    protocol::merge_buttons(game_->input, value, pressed_);
+    std::ranges::fill(pressed_, 0);
+    batch.values.insert(batch.values.end(), value.begin(), value.end());
+    ++batch.count;
+    inputs_.push_back({next_tick_, std::move(value)});
+  }
+  return batch;
+}
+
+std::optional<protocol::NumberedCommand> OwnMoves::take_command(Tick tick, Time now) {
+  const std::size_t lost =
+      std::min<std::size_t>(next_number_ - next_to_send_, sent_commands_.size());
+  if (lost == 0 && new_commands_.empty()) {
+    return std::nullopt;
+  }
+  const std::size_t index = sent_commands_.size() - lost;
+  const Bytes& data = lost > 0 ? sent_commands_[index].data : new_commands_.front();
+  if (!command_bytes_.allows(static_cast<double>(std::max(data.size(), kLeastCommandCost)), now)) {
+    return std::nullopt;
+  }
+  if (lost == 0) {
+    sent_commands_.push_back({next_number_++, tick, std::move(new_commands_.front())});
+    new_commands_.pop_front();
+  }
+  next_to_send_ = sent_commands_[index].number + 1;
+  return sent_commands_[index];
+}
+
+void OwnMoves::forget_inputs() {
+  inputs_.clear();
+  next_tick_ = 0;
+}
+
+void OwnMoves::welcomed(std::uint32_t next_command, bool resumed) {
+  if (!resumed || next_command > next_number_) {
+    sent_commands_.clear();
+    next_number_ = next_command;
+  }
+  next_to_send_ = next_command;
+}
+
+void OwnMoves::applied(std::uint32_t commands) {
+  applied_ = commands;
+  while (!sent_commands_.empty() && sent_commands_.front().number < applied_) {
+    sent_commands_.pop_front();
+  }
+}
+
+void OwnMoves::sealed(Tick tick, std::uint32_t commands) {
   while (!inputs_.empty() && inputs_.front().tick <= tick) {
     inputs_.pop_front();
   }
-  for (; commands > 0 && !sent_commands_.empty(); --commands) {
-    sent_commands_.pop_front();
-  }
+  applied(applied_ + commands);
 }
 
 void OwnMoves::fill(Frame& guess, PlayerId player, Tick tick, Tick confirmed) const {

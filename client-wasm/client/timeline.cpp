@@ -8,11 +8,14 @@
 #include <string>
 #include <utility>
 
+#include "sim/base/sort.hpp"
+
 namespace retick::detail {
 namespace {
 
-/// Keeps one update short while a long backlog is worked off.
+/// These keep one update short while a long backlog is worked off.
 constexpr std::size_t kMostConfirmsPerUpdate = 256;
+constexpr Duration kMostConfirmTime = std::chrono::milliseconds(100);
 constexpr Duration kEventGrace = std::chrono::milliseconds(250);
 
 }  // namespace
@@ -22,7 +25,8 @@ Timeline::Timeline(Match match, const ClientDef& def, const OwnMoves& own, Clien
       def_(&def),
       own_(&own),
       stats_(&stats),
-      events_(static_cast<Tick>(ticks_in(kEventGrace, match_.rules().def().tick_rate))) {}
+      events_(static_cast<Tick>(ticks_in(kEventGrace, match_.rules().def().tick_rate))),
+      budget_(def.prediction_budget) {}
 
 Status Timeline::load(ByteView snapshot, Tick tick, std::uint64_t hash) {
   RETICK_TRY(match_.load(snapshot));
@@ -35,38 +39,44 @@ Status Timeline::load(ByteView snapshot, Tick tick, std::uint64_t hash) {
   return match_.hold_history(tick);
 }
 
-Result<Timeline::Outcome> Timeline::update(const std::optional<Goal>& goal) {
-  const Time began = clock();
-  const std::size_t count = std::min(queued_.size(), kMostConfirmsPerUpdate);
-  Pass pass{.shown = match_.tick(), .target = static_cast<Tick>(confirmed_ + count)};
-  if (!goal) {
-    events_.skip_to(pass.target);
-  } else if (count == queued_.size() && goal->tick > pass.target) {
-    pass.target += std::min(goal->tick - pass.target, def_->prediction.ticks);
+Result<Timeline::Outcome> Timeline::update(Frames& frames, const Goal& goal) {
+  std::size_t wanted = frames.size();
+  if (!goal.player) {
+    wanted = std::min<std::size_t>(wanted, goal.tick - std::min(goal.tick, confirmed_));
+  }
+  const std::size_t count = std::min(wanted, kMostConfirmsPerUpdate);
+  const auto last_confirmed = static_cast<Tick>(confirmed_ + count);
+  Pass pass{.shown = match_.tick(), .target = last_confirmed, .began = clock()};
+  if (goal.player && count == wanted && goal.tick > last_confirmed) {
+    // A tighter budget holds the shown tick still until the confirmed ones come closer.
+    const std::uint32_t window = def_->prediction.ticks;
+    const Tick held = pass.shown - std::min(pass.shown, last_confirmed);
+    pass.target +=
+        std::min({goal.tick - last_confirmed, window, std::max(budget_.ticks(window), held)});
   }
 
-  Result<Outcome> outcome = confirm(count, pass);
+  Result<Outcome> outcome = confirm(frames, count, pass);
   if (!outcome || outcome->mismatch) {
-    queued_.clear();
     return outcome;
   }
-  if (goal) {
-    predict(goal->player, pass);
+  outcome->behind = confirmed_ != last_confirmed || count < wanted;
+  if (goal.player) {
+    predict(*goal.player, pass);
   }
   hear_guesses();
 
   stats_->prediction_depth = match_.tick() - confirmed_;
   if (pass.first_wrong) {
-    std::ranges::sort(resolved_);
+    sort_items(resolved_);
     resolved_.erase(std::unique(resolved_.begin(), resolved_.end()), resolved_.end());
     ++stats_->rollbacks;
     stats_->rollback_ticks = pass.shown - *pass.first_wrong;
-    stats_->rollback_time = clock() - began;
+    stats_->rollback_time = clock() - pass.began;
   }
   return outcome;
 }
 
-Result<Timeline::Outcome> Timeline::confirm(std::size_t count, Pass& pass) {
+Result<Timeline::Outcome> Timeline::confirm(Frames& frames, std::size_t count, Pass& pass) {
   if (count == 0) {
     return Outcome{};
   }
@@ -75,8 +85,12 @@ Result<Timeline::Outcome> Timeline::confirm(std::size_t count, Pass& pass) {
   }
   const std::deque<Guess> guesses = std::exchange(guesses_, {});
   for (std::size_t i = 0; i < count; ++i) {
-    const protocol::Sealed sealed = std::move(queued_.front());
-    queued_.pop_front();
+    if (i > 0 && clock() - pass.began > kMostConfirmTime) {
+      count = i + 1;
+      pass.target = confirmed_ + 1;
+    }
+    const protocol::Sealed sealed = std::move(frames.front());
+    frames.pop_front();
     if (!pass.first_wrong && i < guesses.size() && guesses[i].frame != sealed.frame) {
       pass.first_wrong = confirmed_;
       resolved_.clear();
@@ -105,9 +119,13 @@ Result<Timeline::Outcome> Timeline::confirm(std::size_t count, Pass& pass) {
   return Outcome{};
 }
 
-void Timeline::predict(PlayerId player, const Pass& pass) {
+void Timeline::predict(PlayerId player, Pass& pass) {
   const Tick from = match_.tick();
+  const Time began = clock();
   while (match_.tick() < pass.target) {
+    if (clock() - began > budget_.hard_limit()) {
+      pass.target = match_.tick() + 1;
+    }
     // Running a tick again replaces its history. Only a new tick adds to it.
     if (match_.tick() >= pass.shown && !guesses_.empty() && match_.world().history_full()) {
       break;
@@ -119,6 +137,9 @@ void Timeline::predict(PlayerId player, const Pass& pass) {
     }
     match_.events(guess.events);
     guesses_.push_back(std::move(guess));
+  }
+  if (from == confirmed_ && match_.tick() > from) {
+    budget_.spent(clock() - began, match_.tick() - from);
   }
   // The step before an early stop was the last, which nobody knew then. Take it again, announced.
   if (def_->before_last_step && match_.tick() > from && match_.tick() < pass.target) {

@@ -2,61 +2,32 @@
 #include "server/room/room.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <string>
 #include <utility>
 
 #include "protocol/messages.hpp"
-#include "server/room/flow.hpp"
+#include "server/room/checkpoints.hpp"
+#include "server/room/connection.hpp"
 #include "server/room/seats.hpp"
 #include "server/room/snapshot_cache.hpp"
+#include "server/room/tick_clock.hpp"
+#include "server/room/token.hpp"
 
 namespace retick {
 namespace {
 
+using detail::Connection;
+using detail::Feed;
+using detail::Holder;
 using protocol::malformed;
 
 constexpr double kBurstSeconds = 4;
+constexpr Duration kProbeInterval = std::chrono::seconds(1);
 
-/// When each frame is due.
-class TickClock {
- public:
-  TickClock(std::uint32_t tick_rate, Time now) : tick_rate_(tick_rate), start_(now) {}
-
-  [[nodiscard]] Time due(Tick frame) const {
-    return start_ + Duration(std::chrono::seconds(std::int64_t{frame} + 1)) / tick_rate_;
-  }
-
-  /// A short delay is made up for. Time beyond that is given up, and clients follow, because their
-  /// inputs then arrive early.
-  void forgive_delay(Tick frame, Time now) {
-    constexpr Duration kMadeUp = std::chrono::milliseconds(100);
-    start_ += std::max(Duration{}, now - due(frame) - kMadeUp);
-  }
-
- private:
-  std::uint32_t tick_rate_;
-  Time start_;
-};
-
-struct Connection {
-  ConnectionId id;
-  detail::Outbox outbox;
-  detail::RateLimit messages;
-  detail::RateLimit bytes;
-  Time opened_at;
-  Time heard_at;
-  std::optional<PlayerId> slot;  ///< From its Hello on.
-  bool wants_snapshot = false;
-  bool gets_frames = false;  ///< From its first snapshot on.
-  std::optional<protocol::Earliness> least_early;
-  std::deque<Time> resyncs;  ///< Those of the last minute.
-};
-
-detail::RateLimit rate_limit(std::size_t per_second, Time now) {
+RateLimit rate_limit(std::size_t per_second) {
   const auto rate = static_cast<double>(per_second);
-  return {rate, rate * kBurstSeconds, now};
+  return {rate, rate * kBurstSeconds};
 }
 
 SharedBytes share(const protocol::RoomMessage& message) {
@@ -72,11 +43,17 @@ class Room::Impl {
         game_(match_.rules().def()),
         limits_(def.limits),
         observer_(def.observer != nullptr ? def.observer : &nobody_),
+        secret_(def.secret),
         seats_(game_, limits_),
+        holders_(game_.max_players),
         clock_(game_.tick_rate, now),
-        occupied_at_(now) {}
+        ends_empty_at_(now + std::max(def.first_wait, limits_.empty_room)) {
+    if (def.checkpoints) {
+      checkpoints_.emplace();
+    }
+  }
 
-  void connect(ConnectionId id, Time now) {
+  void connect(ConnectionId id, Admission admission, Time now) {
     if (close_reason_) {
       outgoing_.emplace_back(id, *close_reason_);
     } else if (connections_.size() >= limits_.connections) {
@@ -85,11 +62,12 @@ class Room::Impl {
                                          std::to_string(limits_.connections) + " connections"});
     } else {
       connections_.emplace(id, Connection{.id = id,
+                                          .admission = std::move(admission),
                                           .outbox = {id, outgoing_},
-                                          .messages = rate_limit(limits_.messages_per_second, now),
-                                          .bytes = rate_limit(limits_.bytes_per_second, now),
-                                          .opened_at = now,
-                                          .heard_at = now});
+                                          .messages = rate_limit(limits_.messages_per_second),
+                                          .bytes = rate_limit(limits_.bytes_per_second),
+                                          .heard_at = now,
+                                          .began_at = now});
     }
   }
 
@@ -100,31 +78,56 @@ class Room::Impl {
     }
     Connection& from = found->second;
     from.heard_at = now;
+    ++counters_.messages_received;
+    counters_.bytes_received += message.size();
     if (const Status handled = handle(from, message, now); !handled) {
-      drop(id, protocol::close_for(handled.error()));
-    } else if (!from.slot) {
-      drop(id, {CloseCode::Full,
-                "the room is full: the game has " + std::to_string(game_.max_players) + " slots"});
+      drop(id, protocol::close_for(handled.error()), now);
+    } else if (from.feed == Feed::None) {
+      drop(id,
+           {CloseCode::Full,
+            "the room is full: the game has " + std::to_string(game_.max_players) + " slots"},
+           now);
     }
   }
 
-  void disconnect(ConnectionId id) {
-    const auto connection = connections_.extract(id);
-    if (const auto slot = connection ? connection.mapped().slot : std::nullopt) {
-      seats_.release(*slot);
+  void disconnect(ConnectionId id, CloseCode code, Time now) {
+    const auto found = connections_.find(id);
+    if (found == connections_.end()) {
+      return;
     }
+    Connection& connection = found->second;
+    report_desync(connection);
+    if (const std::optional<PlayerId> slot = connection.slot) {
+      // A browser says that it is going away when a page reloads.
+      const bool may_return = is_interruption(code) || code == CloseCode::ShuttingDown;
+      if (code == CloseCode::Replaced || (may_return && seats_.has_joined(*slot))) {
+        Holder& holder = holders_[index_of(*slot)];
+        holder.connection.reset();
+        holder.lost_at = now;
+        holder.allowance = std::move(connection.allowance);
+        seats_.hand_over(*slot);
+      } else {
+        release(*slot);
+      }
+    }
+    connections_.erase(found);
+  }
+
+  void start_clock(Time now) {
+    RETICK_CHECK(match_.tick() == 0);
+    clock_ = {game_.tick_rate, now};
   }
 
   void advance_to(Time now) {
     if (close_reason_ || now < next_tick_at()) {
       return;
     }
-    clock_.forgive_delay(match_.tick(), now);
-    drop_overdue(now);
-    if (!connections_.empty()) {
-      occupied_at_ = now;
+    clock_.sealing(match_.tick(), now);
+    tend_connections(now);
+    if (tend_seats(now) || !connections_.empty()) {
+      ends_empty_at_ = now + limits_.empty_room;
     }
-    if (now - occupied_at_ > limits_.empty_room) {
+    if (now > ends_empty_at_) {
       close({CloseCode::Left, "the room stood empty"});
     } else {
       seal(now);
@@ -134,33 +137,53 @@ class Room::Impl {
   void deflated(const Deflated& snapshot, Time now) {
     snapshots_.deflated(snapshot);
     for (auto& [id, connection] : connections_) {
-      send_snapshot_if_wanted(connection, now);
+      send_snapshot(connection, now);
     }
   }
 
   void close(const Close& reason) {
     while (!connections_.empty()) {
-      drop(connections_.begin()->first, reason);
+      drop(connections_.begin()->first, reason, {});
     }
     if (!close_reason_) {
       close_reason_ = reason;
     }
   }
 
+  std::vector<Outgoing> take_outgoing() {
+    for (const Outgoing& outgoing : outgoing_) {
+      if (const auto* message = std::get_if<SharedBytes>(&outgoing.what)) {
+        ++counters_.messages_sent;
+        counters_.bytes_sent += (*message)->size();
+      }
+    }
+    return std::exchange(outgoing_, {});
+  }
+
+  std::optional<Bytes> take_snapshot() {
+    std::optional<Bytes> snapshot = snapshots_.take_to_deflate();
+    counters_.snapshots += snapshot ? 1 : 0;
+    return snapshot;
+  }
+
   [[nodiscard]] Time next_tick_at() const { return clock_.due(match_.tick()); }
-  std::vector<Outgoing> take_outgoing() { return std::exchange(outgoing_, {}); }
-  std::optional<Bytes> take_snapshot() { return snapshots_.take_to_deflate(); }
   [[nodiscard]] const std::optional<Close>& close_reason() const { return close_reason_; }
   [[nodiscard]] const Match& match() const { return match_; }
 
   [[nodiscard]] RoomInfo info() const {
-    RoomInfo info{.tick = match_.tick(), .free_seats = game_.max_players};
+    RoomInfo info{.tick = match_.tick(),
+                  .connections = static_cast<std::uint32_t>(connections_.size()),
+                  .free_seats = seats_.free_count(),
+                  .speed = static_cast<float>(clock_.speed_percent()) / 100,
+                  .counters = counters_};
+    info.counters.time_lost = clock_.lost();
     for (const auto& [id, connection] : connections_) {
-      ++info.connections;
-      if (const std::optional<PlayerId> slot = connection.slot) {
-        const bool joined = seats_.has_joined(*slot);
-        info.players.push_back({*slot, {}, joined ? Presence::Connected : Presence::Joining, id});
-        --info.free_seats;
+      info.spectators += connection.feed != Feed::None && !connection.slot ? 1 : 0;
+      info.unsent_bytes = std::max(info.unsent_bytes, connection.outbox.unsent_bytes());
+    }
+    for (std::size_t slot = 0; slot < holders_.size(); ++slot) {
+      if (!holders_[slot].token.empty()) {
+        info.players.push_back(player_info(static_cast<PlayerId>(slot)));
       }
     }
     return info;
@@ -173,8 +196,9 @@ class Room::Impl {
     RETICK_TRY(check_rate(from, bytes.size(), now));
     Result<protocol::ClientMessage> message = protocol::decode_from_client(bytes, game_, limits_);
     RETICK_TRY(message);
-    if (std::holds_alternative<protocol::Hello>(*message) == from.slot.has_value()) {
-      return malformed(from.slot ? "a second Hello" : "the first message must be a Hello");
+    const bool greeted = from.feed != Feed::None;
+    if (std::holds_alternative<protocol::Hello>(*message) == greeted) {
+      return malformed(greeted ? "a second Hello" : "the first message must be a Hello");
     }
     return std::visit([&](auto& m) { return on(from, std::move(m), now); }, *message);
   }
@@ -192,22 +216,44 @@ class Room::Impl {
     return {};
   }
 
-  static PlayerId slot_of(const Connection& connection) {
-    RETICK_CHECK(connection.slot.has_value());
-    return connection.slot.value_or(PlayerId{});
+  static Result<PlayerId> player_of(const Connection& connection) {
+    if (!connection.slot) {
+      return malformed("a spectator cannot play");
+    }
+    return *connection.slot;
   }
 
+  /// Leaves the connection's feed at None if there is no seat for it.
   Status on(Connection& from, protocol::Hello hello, Time now) {
-    from.slot = seats_.reserve(std::move(hello.join_data));
-    return from.slot ? start_sync(from, now) : Status{};
+    protocol::Welcome welcome;
+    if (hello.spectate || !from.admission.may_play) {
+      // It has no seat to claim. The token only tells it whether this is still the same room.
+      welcome.token = detail::make_token(secret_, 0);
+      welcome.resumed = detail::same_token(hello.token, welcome.token);
+    } else if (!seat(from, hello, welcome, now)) {
+      return {};
+    }
+    from.outbox.send_now(share(welcome));
+    from.feed = Feed::Paused;
+    from.probed_at = now;
+    return hello.away ? Status{} : request_snapshot(from, now);
   }
 
   Status on(Connection& from, protocol::Ready /*ready*/, Time /*now*/) {
-    return from.gets_frames ? seats_.join(slot_of(from)) : malformed("Ready before the snapshot");
+    const Result<PlayerId> player = player_of(from);
+    RETICK_TRY(player);
+    return from.feed == Feed::Frames ? seats_.join(*player)
+                                     : malformed("Ready before the snapshot");
   }
 
   Status on(Connection& from, const protocol::Inputs& inputs, Time now) {
-    RETICK_TRY(seats_.receive(slot_of(from), inputs, match_.tick()));
+    const Result<PlayerId> player = player_of(from);
+    RETICK_TRY(player);
+    const Tick tick = match_.tick();
+    RETICK_TRY(seats_.receive(*player, inputs, tick));
+    if (inputs.first_tick < tick) {
+      counters_.late_inputs += std::min<Tick>(tick - inputs.first_tick, inputs.count);
+    }
     const Duration earliness = clock_.due(inputs.first_tick) - now;
     if (!from.least_early || earliness < from.least_early->time) {
       from.least_early = {.tick = inputs.first_tick, .time = earliness};
@@ -216,11 +262,22 @@ class Room::Impl {
   }
 
   Status on(Connection& from, protocol::NumberedCommand command, Time /*now*/) {
-    return seats_.receive(slot_of(from), std::move(command), match_.tick());
+    const Result<PlayerId> player = player_of(from);
+    RETICK_TRY(player);
+    return seats_.receive(*player, std::move(command), match_.tick());
   }
 
-  static Status on(Connection& from, protocol::Ping /*ping*/, Time /*now*/) {
-    from.outbox.send_now(share(protocol::Pong{std::exchange(from.least_early, {})}));
+  Status on(Connection& from, protocol::Ping /*ping*/, Time /*now*/) const {
+    from.outbox.send_now(
+        share(protocol::Pong{std::exchange(from.least_early, {}), clock_.speed_percent()}));
+    return {};
+  }
+
+  static Status on(Connection& from, protocol::Echo /*echo*/, Time now) {
+    if (!std::exchange(from.probe_open, false)) {
+      return malformed("an Echo without a Probe");
+    }
+    from.round_trip = now - from.probed_at;
     return {};
   }
 
@@ -228,41 +285,192 @@ class Room::Impl {
     return from.outbox.acknowledge(ack.bytes, now);
   }
 
+  Status on(Connection& from, protocol::Away /*away*/, Time /*now*/) {
+    from.feed = Feed::Paused;
+    from.outbox.clear();
+    from.least_early.reset();
+    if (from.slot) {
+      seats_.let_go_of_input(*from.slot);
+    }
+    return {};
+  }
+
+  Status on(Connection& from, protocol::Back /*back*/, Time now) {
+    return from.feed == Feed::Paused ? request_snapshot(from, now) : malformed("Back without Away");
+  }
+
+  // ---- Seats
+
+  /// By name if the connection has one, and otherwise by token.
+  [[nodiscard]] std::optional<PlayerId> held_seat(const std::string& name, ByteView token) const {
+    for (std::size_t slot = 0; slot < holders_.size(); ++slot) {
+      const Holder& holder = holders_[slot];
+      if (!holder.token.empty() && holder.name == name &&
+          (!name.empty() || detail::same_token(holder.token, token))) {
+        return static_cast<PlayerId>(slot);
+      }
+    }
+    return std::nullopt;
+  }
+
+  bool seat(Connection& from, protocol::Hello& hello, protocol::Welcome& welcome, Time now) {
+    const std::optional<PlayerId> held = held_seat(from.admission.player, hello.token);
+    const std::optional<PlayerId> slot = held ? held : seats_.reserve(std::move(hello.join_data));
+    if (!slot) {
+      return false;
+    }
+    Holder& holder = holders_[index_of(*slot)];
+    if (holder.connection) {
+      drop(*holder.connection, {CloseCode::Replaced, "this player has connected again"}, now);
+    }
+    welcome.resumed = held && detail::same_token(holder.token, hello.token);
+    if (!welcome.resumed) {
+      holder.token = detail::make_token(secret_, ++tokens_made_);
+    }
+    holder.name = from.admission.player;
+    holder.connection = from.id;
+    from.slot = welcome.player = slot;
+    from.allowance = std::exchange(holder.allowance, {});
+    welcome.token = holder.token;
+    welcome.next_command = seats_.received_commands(*slot);
+    if (held) {
+      ++counters_.reconnects;
+      observer_->reconnected(from.id, *slot);
+    }
+    return true;
+  }
+
+  void release(PlayerId player) {
+    holders_[index_of(player)] = {};
+    seats_.release(player);
+  }
+
+  /// Whether any seat is still held.
+  bool tend_seats(Time now) {
+    bool held = false;
+    for (std::size_t slot = 0; slot < holders_.size(); ++slot) {
+      const Holder& holder = holders_[slot];
+      if (!holder.token.empty() && !holder.connection &&
+          now - holder.lost_at > limits_.reconnect_grace) {
+        release(static_cast<PlayerId>(slot));
+      }
+      held = held || !holder.token.empty();
+    }
+    return held;
+  }
+
+  [[nodiscard]] PlayerInfo player_info(PlayerId slot) const {
+    const Holder& holder = holders_[index_of(slot)];
+    PlayerInfo info{slot, holder.name, Presence::Disconnected, holder.connection};
+    if (holder.connection) {
+      const Connection& connection = connections_.find(*holder.connection)->second;
+      const Presence present = seats_.has_joined(slot) ? Presence::Connected : Presence::Joining;
+      info.presence = connection.feed == Feed::Paused ? Presence::Away : present;
+      info.round_trip = connection.round_trip;
+    }
+    return info;
+  }
+
+  // ---- Desyncs
+
   Status on(Connection& from, protocol::Mismatch mismatch, Time now) {
-    if (from.wants_snapshot || mismatch.tick > match_.tick()) {
+    if (from.feed != Feed::Frames || mismatch.tick > match_.tick()) {
       return malformed("a Mismatch at a tick that was not sent");
     }
+    report_desync(from);
+    ++counters_.desyncs;
     observer_->mismatched(from.id, mismatch.tick);
-    std::erase_if(from.resyncs, [&](Time at) { return now - at >= std::chrono::minutes(1); });
-    if (from.resyncs.size() >= limits_.resyncs_per_minute) {
+    await_upload(from, mismatch);
+    std::vector<Time>& resyncs = from.allowance.resyncs;
+    std::erase_if(resyncs, [&](Time at) { return now - at >= std::chrono::minutes(1); });
+    if (resyncs.size() >= limits_.resyncs_per_minute) {
       return Error{ErrorCode::LimitReached,
                    "out of step at tick " + std::to_string(mismatch.tick) + ": more than " +
                        std::to_string(limits_.resyncs_per_minute) + " resyncs in a minute"};
     }
-    from.resyncs.push_back(now);
-    return start_sync(from, now);
+    resyncs.push_back(now);
+    return request_snapshot(from, now);
+  }
+
+  void await_upload(Connection& from, protocol::Mismatch mismatch) {
+    detail::AwaitedDesync awaited{.desync = {from.id, from.slot, mismatch.tick},
+                                  .missing_bytes = mismatch.snapshot_bytes};
+    std::size_t plausible_bytes = 256 * Limits::kKiB;
+    if (checkpoints_) {
+      awaited.desync.room = checkpoints_->leading_to(mismatch.tick);
+      plausible_bytes += 2 * checkpoints_->snapshot_bytes();
+    }
+    awaited.kept = mismatch.snapshot_bytes <= plausible_bytes;
+    from.awaited = std::move(awaited);
+    if (mismatch.snapshot_bytes == 0) {
+      report_desync(from);
+    }
+  }
+
+  Status on(Connection& from, const protocol::Upload& upload, Time /*now*/) {
+    if (!from.awaited || upload.bytes.size() > from.awaited->missing_bytes) {
+      return malformed("an Upload of more than its Mismatch announced");
+    }
+    detail::AwaitedDesync& awaited = *from.awaited;
+    if (awaited.kept) {
+      Bytes& snapshot = awaited.desync.snapshot;
+      snapshot.insert(snapshot.end(), upload.bytes.begin(), upload.bytes.end());
+    }
+    awaited.missing_bytes -= upload.bytes.size();
+    if (awaited.missing_bytes == 0) {
+      report_desync(from);
+    }
+    return {};
+  }
+
+  void report_desync(Connection& connection) {
+    if (std::optional<detail::AwaitedDesync> awaited = std::exchange(connection.awaited, {})) {
+      if (awaited->missing_bytes > 0) {
+        awaited->desync.snapshot.clear();
+      }
+      observer_->desynced(awaited->desync);
+    }
   }
 
   // ---- Snapshots
 
-  Status start_sync(Connection& connection, Time now) {
-    RETICK_TRY(snapshots_.request(match_, limits_));
-    connection.wants_snapshot = true;
-    send_snapshot_if_wanted(connection, now);
+  Status request_snapshot(Connection& connection, Time now) {
+    connection.outbox.clear();
+    connection.feed = Feed::Wanted;
+    connection.began_at = now;
+    ++connection.requests;
+    return grant_snapshot(connection, now);
+  }
+
+  Status grant_snapshot(Connection& connection, Time now) {
+    if (connection.feed == Feed::Wanted && connection.allowance.snapshots.allows(1, now)) {
+      RETICK_TRY(snapshots_.request(match_, limits_));
+      connection.feed = Feed::Deflating;
+      send_snapshot(connection, now);
+    }
     return {};
   }
 
-  void send_snapshot_if_wanted(Connection& connection, Time now) {
-    if (connection.wants_snapshot && snapshots_.ready()) {
-      snapshots_.send(connection.outbox, now);
-      connection.wants_snapshot = false;
-      connection.gets_frames = true;
+  void send_snapshot(Connection& connection, Time now) {
+    if (connection.feed != Feed::Deflating || !snapshots_.ready()) {
+      return;
     }
+    protocol::Sync sync{.request = connection.requests, .tick = match_.tick()};
+    if (const std::optional<PlayerId> slot = connection.slot) {
+      sync.joined = seats_.has_joined(*slot);
+      sync.applied_commands = seats_.applied_commands(*slot);
+    }
+    connection.outbox.queue(share(sync), now);
+    snapshots_.send(connection.outbox, now);
+    connection.feed = Feed::Frames;
   }
 
   // ---- The tick
 
   void seal(Time now) {
+    if (checkpoints_) {
+      checkpoints_->sealing(match_);
+    }
     const Frame frame = seats_.seal(match_.tick());
     if (const Status advanced = match_.advance(frame); !advanced) {
       close({CloseCode::RoomFailed, advanced.error().message});
@@ -270,47 +478,81 @@ class Room::Impl {
     }
     const SharedBytes message = share(protocol::Sealed{frame, match_.hash()});
     snapshots_.sealed(message, game_.tick_rate);
-    for (auto& [id, connection] : connections_) {
-      if (!connection.gets_frames) {
-        continue;
+    if (checkpoints_) {
+      checkpoints_->sealed(message);
+    }
+    counters_.joins += frame.joins.size();
+    counters_.commands += frame.commands.size();
+    for (auto next = connections_.begin(); next != connections_.end();) {
+      Connection& connection = (next++)->second;
+      send_frame(connection, frame, message, now);
+      if (const std::optional<Close> reason = connection.outbox.overflow(limits_, now)) {
+        drop(connection.id, *reason, now);
       }
-      const PlayerId player = slot_of(connection);
-      if (std::ranges::count(frame.joins, player, &Join::player) > 0) {
-        connection.outbox.queue(share(protocol::Seated{player}), now);
-        observer_->joined(id, player);
-      }
-      connection.outbox.queue(message, now);
     }
     observer_->sealed(frame, match_);
+    if (const std::optional<std::string> result = match_.result()) {
+      finish(*result);
+    }
+  }
+
+  void send_frame(Connection& to, const Frame& frame, const SharedBytes& message, Time now) {
+    const bool joins = to.slot && std::ranges::count(frame.joins, *to.slot, &Join::player) > 0;
+    if (joins) {
+      observer_->joined(to.id, *to.slot);
+    }
+    if (to.feed == Feed::Frames) {
+      if (joins) {
+        to.outbox.queue(share(protocol::Seated{}), now);
+      }
+      to.outbox.queue(message, now);
+    }
+  }
+
+  void finish(const std::string& result) {
+    const SharedBytes message = share(protocol::Finished{result});
+    for (auto& [id, connection] : connections_) {
+      connection.outbox.send_now(message);
+    }
+    observer_->finished(result);
+    close({CloseCode::Finished, "the match has finished"});
+  }
+
+  void tend_connections(Time now) {
+    for (auto next = connections_.begin(); next != connections_.end();) {
+      Connection& connection = (next++)->second;
+      if (const std::optional<Close> reason = overdue(connection, now)) {
+        drop(connection.id, *reason, now);
+      } else if (const Status granted = grant_snapshot(connection, now); !granted) {
+        drop(connection.id, protocol::close_for(granted.error()), now);
+      } else if (connection.feed != Feed::None && !connection.probe_open &&
+                 now - connection.probed_at >= kProbeInterval) {
+        connection.outbox.send_now(probe_);
+        connection.probe_open = true;
+        connection.probed_at = now;
+      }
+    }
   }
 
   [[nodiscard]] std::optional<Close> overdue(const Connection& connection, Time now) const {
-    const Duration age = now - connection.opened_at;
-    if (!connection.slot && age > limits_.handshake) {
+    const Duration age = now - connection.began_at;
+    if (connection.feed == Feed::None && age > limits_.handshake) {
       return Close{CloseCode::TimedOut, "no Hello within " + seconds_text(limits_.handshake)};
     }
     if (now - connection.heard_at > limits_.idle) {
       return Close{CloseCode::TimedOut, "nothing heard for " + seconds_text(limits_.idle)};
     }
-    if (connection.slot && !seats_.has_joined(*connection.slot) && age > limits_.catch_up) {
+    if (connection.slot && !seats_.has_joined(*connection.slot) &&
+        connection.feed != Feed::Paused && age > limits_.catch_up) {
       return Close{CloseCode::TooSlow,
                    "too slow: not caught up within " + seconds_text(limits_.catch_up)};
     }
-    return connection.outbox.overflow(limits_, now);
+    return std::nullopt;
   }
 
-  void drop_overdue(Time now) {
-    for (auto next = connections_.begin(); next != connections_.end();) {
-      const Connection& connection = (next++)->second;
-      if (const std::optional<Close> reason = overdue(connection, now)) {
-        drop(connection.id, *reason);
-      }
-    }
-  }
-
-  void drop(ConnectionId id, const Close& reason) {
+  void drop(ConnectionId id, const Close& reason, Time now) {
     outgoing_.emplace_back(id, reason);
-    disconnect(id);
+    disconnect(id, reason.code, now);
   }
 
   Match match_;
@@ -318,12 +560,18 @@ class Room::Impl {
   Limits limits_;
   RoomObserver nobody_;
   RoomObserver* observer_;
+  RoomSecret secret_;
+  std::uint64_t tokens_made_ = 0;
   detail::Seats seats_;
+  std::vector<Holder> holders_;  ///< By slot.
   detail::SnapshotCache snapshots_;
-  TickClock clock_;
+  std::optional<detail::Checkpoints> checkpoints_;
+  detail::TickClock clock_;
+  SharedBytes probe_ = share(protocol::Probe{});
   std::vector<Outgoing> outgoing_;
   std::map<ConnectionId, Connection> connections_;
-  Time occupied_at_;
+  RoomCounters counters_;
+  Time ends_empty_at_;
   std::optional<Close> close_reason_;
 };
 
@@ -338,18 +586,19 @@ Room::Room(Room&&) noexcept = default;
 Room& Room::operator=(Room&&) noexcept = default;
 Room::~Room() = default;
 
-void Room::connect(ConnectionId connection, Admission /*admission*/, Time now) {
-  impl_->connect(connection, now);
+void Room::connect(ConnectionId connection, Admission admission, Time now) {
+  impl_->connect(connection, std::move(admission), now);
 }
 
 void Room::receive(ConnectionId connection, ByteView message, Time now) {
   impl_->receive(connection, message, now);
 }
 
-void Room::disconnect(ConnectionId connection, CloseCode /*code*/, Time /*now*/) {
-  impl_->disconnect(connection);
+void Room::disconnect(ConnectionId connection, CloseCode code, Time now) {
+  impl_->disconnect(connection, code, now);
 }
 
+void Room::start_clock(Time now) { impl_->start_clock(now); }
 void Room::advance_to(Time now) { impl_->advance_to(now); }
 Time Room::next_tick_at() const { return impl_->next_tick_at(); }
 std::vector<Outgoing> Room::take_outgoing() { return impl_->take_outgoing(); }

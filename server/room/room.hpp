@@ -51,6 +51,8 @@ struct RoomDef {
   RoomObserver* observer = nullptr;  ///< Not owned.
   /// Random, and new for each room. Whoever knows it can forge a reconnect token.
   RoomSecret secret{};
+  /// Keeps the last 5 to 10 s of the match for Desync::room, at the cost of a snapshot every 5 s.
+  bool checkpoints = true;
   /// How long the room waits for its first connection, if longer than Limits::empty_room.
   Duration first_wait{};
 };
@@ -74,8 +76,10 @@ class Room {
   /// Limits::reconnect_grace. With any other code they leave.
   void disconnect(ConnectionId connection, CloseCode code, Time now);
 
+  /// Before the first tick: counts it from `now`, for an owner that made the room a while ago.
+  void start_clock(Time now);
   /// Seals one frame if it is due, so that rooms on one thread take turns. A room that falls behind
-  /// slows its clock, and never skips a tick.
+  /// slows its clock, tells its clients, and never skips a tick.
   void advance_to(Time now);
   [[nodiscard]] Time next_tick_at() const;
 

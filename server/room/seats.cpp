@@ -34,7 +34,30 @@ Status Seats::join(PlayerId player) {
 void Seats::release(PlayerId player) {
   Seat& seat = seats_[index_of(player)];
   seat.stage = seat.stage == Stage::Playing ? Stage::Leaving : Stage::Free;
-  seat.commands.clear();
+}
+
+void Seats::let_go_of_input(PlayerId player) {
+  seats_[index_of(player)].inputs = InputQueue(*game_);
+}
+
+void Seats::hand_over(PlayerId player) {
+  let_go_of_input(player);
+  if (Stage& stage = seats_[index_of(player)].stage; stage == Stage::Joining) {
+    stage = Stage::Reserved;
+  }
+}
+
+std::uint32_t Seats::free_count() const {
+  return static_cast<std::uint32_t>(std::ranges::count(seats_, Stage::Free, &Seat::stage));
+}
+
+std::uint32_t Seats::received_commands(PlayerId player) const {
+  return seats_[index_of(player)].next_command;
+}
+
+std::uint32_t Seats::applied_commands(PlayerId player) const {
+  const Seat& seat = seats_[index_of(player)];
+  return seat.next_command - static_cast<std::uint32_t>(seat.commands.size());
 }
 
 bool Seats::has_joined(PlayerId player) const {
@@ -83,7 +106,7 @@ Frame Seats::seal(Tick tick) {
   for (std::size_t slot = 0; slot < seats_.size(); ++slot) {
     Seat& seat = seats_[slot];
     const auto player = static_cast<PlayerId>(slot);
-    if (seat.stage == Stage::Leaving) {
+    if (seat.stage == Stage::Leaving && seat.commands.empty()) {
       frame.leaves.push_back(player);
       seat.stage = Stage::Free;
     } else if (seat.stage == Stage::Joining) {
@@ -105,7 +128,8 @@ void Seats::admit_commands(Tick tick, Frame& frame) {
     for (std::size_t turn = 0; turn < seats_.size(); ++turn) {
       const std::size_t slot = (first_in_turn_ + turn) % seats_.size();
       std::deque<protocol::NumberedCommand>& waiting = seats_[slot].commands;
-      if (waiting.empty() || waiting.front().tick > tick) {
+      const bool leaving = seats_[slot].stage == Stage::Leaving;
+      if (waiting.empty() || (waiting.front().tick > tick && !leaving)) {
         continue;
       }
       bytes += waiting.front().data.size();

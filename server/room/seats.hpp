@@ -21,9 +21,17 @@ class Seats {
   std::optional<PlayerId> reserve(Bytes join_data);
   /// The player joins in the next frame.
   Status join(PlayerId player);
-  /// Frees the slot; a player who has joined leaves in the next frame.
+  /// Frees the slot. A player who has joined leaves once their commands have been applied.
   void release(PlayerId player);
+  /// The player's input is neutral until they send another.
+  void let_go_of_input(PlayerId player);
+  /// The same for a player on a new connection, who must ask to join again unless they have joined.
+  void hand_over(PlayerId player);
+
   [[nodiscard]] bool has_joined(PlayerId player) const;
+  [[nodiscard]] std::uint32_t free_count() const;
+  [[nodiscard]] std::uint32_t received_commands(PlayerId player) const;
+  [[nodiscard]] std::uint32_t applied_commands(PlayerId player) const;
 
   // `tick` is the next frame to be sealed.
   Status receive(PlayerId player, const protocol::Inputs& inputs, Tick tick);

@@ -16,20 +16,16 @@ constexpr std::size_t kPartBytes = 32 * Limits::kKiB;
 }  // namespace
 
 Status SnapshotCache::request(const Match& match, const Limits& limits) {
-  if (taken_) {
-    return {};
+  if (!std::exchange(taken_, true)) {
+    Bytes snapshot = match.save();
+    refusal_ = protocol::check_size("a snapshot", snapshot.size(), limits.snapshot_bytes);
+    if (refusal_) {
+      tick_ = match.tick();
+      hash_ = match.hash();
+      to_deflate_ = std::move(snapshot);
+    }
   }
-  Bytes snapshot = match.save();
-  if (snapshot.size() > limits.snapshot_bytes) {
-    return Error{ErrorCode::LimitReached, "a snapshot of " + std::to_string(snapshot.size()) +
-                                              " bytes passes the limit of " +
-                                              std::to_string(limits.snapshot_bytes)};
-  }
-  taken_ = true;
-  tick_ = match.tick();
-  hash_ = match.hash();
-  to_deflate_ = std::move(snapshot);
-  return {};
+  return refusal_;
 }
 
 std::optional<Bytes> SnapshotCache::take_to_deflate() { return std::exchange(to_deflate_, {}); }
@@ -51,7 +47,7 @@ void SnapshotCache::deflated(const Deflated& snapshot) {
 }
 
 void SnapshotCache::sealed(const SharedBytes& frame, std::uint32_t tick_rate) {
-  if (ready() && std::ssize(frames_) >= ticks_in(kLifetime, tick_rate)) {
+  if ((ready() || !refusal_) && std::ssize(frames_) >= ticks_in(kLifetime, tick_rate)) {
     *this = {};
   } else if (taken_) {
     frames_.push_back(frame);
@@ -60,10 +56,10 @@ void SnapshotCache::sealed(const SharedBytes& frame, std::uint32_t tick_rate) {
 
 void SnapshotCache::send(Outbox& outbox, Time now) const {
   for (const SharedBytes& part : parts_) {
-    outbox.queue_snapshot(part, now);
+    outbox.queue_cached(part, now);
   }
   for (const SharedBytes& frame : frames_) {
-    outbox.queue(frame, now);
+    outbox.queue_cached(frame, now);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "protocol/deflated.hpp"
-#include "server/room/flow.hpp"
+#include "server/room/outbox.hpp"
 #include "sim/match/match.hpp"
 
 namespace retick::detail {
@@ -15,7 +15,7 @@ namespace retick::detail {
 class SnapshotCache {
  public:
   [[nodiscard]] bool ready() const { return !parts_.empty(); }
-  /// Takes a snapshot unless there is one, ready or with the room's owner.
+  /// Takes a snapshot unless there is one, ready or with the room's owner. A refusal is cached too.
   Status request(const Match& match, const Limits& limits);
   std::optional<Bytes> take_to_deflate();
   void deflated(const Deflated& snapshot);
@@ -26,6 +26,7 @@ class SnapshotCache {
 
  private:
   bool taken_ = false;
+  Status refusal_;
   Tick tick_ = 0;
   std::uint64_t hash_ = 0;
   std::optional<Bytes> to_deflate_;

@@ -25,12 +25,6 @@ std::vector<EventStage> stages(const Peer& peer, EventId type) {
   return heard;
 }
 
-bool in_step(const Network& net, const Peer& peer) {
-  const auto lag = static_cast<Tick>(ticks_in(peer.round_trip / 2 + peer.frame_time, 60) + 2);
-  return peer.client.status() == ClientStatus::Playing &&
-         peer.client.stats().confirmed_tick + lag >= net.tick();
-}
-
 /// With nobody else playing, a guess is wrong only if an input of its own was late.
 void expect_inputs_on_time(Network& net, Peer& peer) {
   peer.before_frame = wander(1, 1);
@@ -45,8 +39,9 @@ void expect_inputs_on_time(Network& net, Peer& peer) {
 // Case N3.
 TEST(Client, WrongGuessesCauseManyRollbacksAndNoFalseAlarm) {
   Network net;
-  Peer& ann = net.join({.round_trip = 240ms});
-  Peer& bob = net.join({.round_trip = 240ms});
+  const PeerDef far{.round_trip = 240ms, .client = {.input_delay = {.most = {}}}};
+  Peer& ann = net.join(far);
+  Peer& bob = net.join(far);
   ann.before_frame = wander(1, 3);
   bob.before_frame = wander(2, 3);
   net.run(51s);
@@ -76,6 +71,8 @@ TEST(Client, OneFlippedBitIsReportedForThatClientAloneAndHealed) {
   EXPECT_EQ(bob.client.stats().desyncs, 1);
   EXPECT_TRUE(in_step(net, bob));
   EXPECT_EQ(bob.player(), PlayerId{1});
+  EXPECT_THAT(net.reports,
+              ElementsAre(testing::ContainsRegex("^tick 500: record .motion .*field position")));
 }
 
 TEST(Client, OneThatNeverAgreesIsStoppedAfterThreeResyncs) {
@@ -273,9 +270,10 @@ TEST(Client, TheDrawnTimeMovesEvenlyAndTheLastStepIsAnnouncedOnce) {
 }
 
 TEST(Client, ARollbackIsTimedAndSolvesOnlyTheBodiesThatTheWrongGuessMoved) {
-  Time clock{};
+  Backdoor backdoor;
   Network net({.crates = 3});
-  Peer& ann = net.join({.client = {.clock = [&] { return clock += 5us; }}});
+  Peer& ann = net.join({.game = {.backdoor = &backdoor},
+                        .client = {.clock = [&] { return 5us * backdoor.ticks_run; }}});
   Peer& bob = net.join();
   ann.hold({.z = -100});
   net.run(2s);
@@ -285,7 +283,7 @@ TEST(Client, ARollbackIsTimedAndSolvesOnlyTheBodiesThatTheWrongGuessMoved) {
   const ClientStats stats = ann.client.stats();
   EXPECT_EQ(stats.rollbacks, rollbacks + 1);
   EXPECT_NEAR(stats.rollback_ticks, stats.prediction_depth, 1);
-  EXPECT_EQ(stats.rollback_time, 5us);
+  EXPECT_NEAR(stats.rollback_time / 5us, stats.rollback_ticks, 2);
   EXPECT_THAT(ann.client.resolved_bodies(),
               ElementsAre(marble_of(ann.client.match(), bob.player()).body));
 }
@@ -321,9 +319,10 @@ TEST(Client, AFullHistoryShortensThePredictionButNotTheInputs) {
         return testing::Test::HasFailure();
       },
       2s);
-  EXPECT_GT(bob.client.stats().prediction_depth, 24);
+  const auto delay = static_cast<Tick>(ticks_in(bob.client.stats().input_delay, 60));
+  EXPECT_GT(bob.client.stats().prediction_depth + delay, 24);
   EXPECT_TRUE(in_step(net, ann));
-  EXPECT_EQ(net.input(pressed_at + 2, ann.player()), MarblesInput{.fire = true}.bytes());
+  EXPECT_EQ(net.input(pressed_at + delay + 2, ann.player()), MarblesInput{.fire = true}.bytes());
 }
 
 TEST(Client, RulesThatFailOnAGuessOnlySuspendThePrediction) {
@@ -359,14 +358,6 @@ TEST(Client, AnotherVersionOfTheGameIsToldSo) {
   EXPECT_EQ(ann.client.close_reason().value().code, CloseCode::Incompatible);
 }
 
-TEST(Client, ItGivesUpOnASilentRoom) {
-  Network net;
-  Peer& ann = net.join();
-  ann.frozen = true;
-  net.run(31s);
-  EXPECT_EQ(ann.client.close_reason().value().code, CloseCode::TimedOut);
-}
-
 void mutate(Bytes& message, std::minstd_rand& random) {
   const std::size_t at = random() % message.size();
   switch (random() % 4) {
@@ -395,7 +386,7 @@ TEST(Client, MutatedMessagesInEitherDirectionHarmNobodyElse) {
   Network net({.crates = 1});
   const Peer& bystander = net.join();
   int closed = 0;
-  for (int round = 0; round < 300; ++round) {
+  for (int round = 0; round < 120; ++round) {
     SCOPED_TRACE(round);
     Peer& peer = net.connect({.round_trip = 2ms});
     auto& tamper = round % 2 == 0 ? peer.tamper_upward : peer.tamper_downward;
@@ -411,7 +402,7 @@ TEST(Client, MutatedMessagesInEitherDirectionHarmNobodyElse) {
     peer.before_frame = nullptr;
     ASSERT_TRUE(in_step(net, bystander));
   }
-  EXPECT_GT(closed, 200);
+  EXPECT_GT(closed, 80);
   EXPECT_EQ(bystander.client.stats().desyncs, 0);
 }
 

@@ -67,6 +67,9 @@ class Marbles final : public Rules {
     if (first[0] == kPoison) {
       return Error{ErrorCode::InvalidArgument, "poisoned"};
     }
+    if (first[0] == kFinish) {
+      return turn.finish(R"({"winner":1})");
+    }
     Marble marble = get(turn.world(), player);
     ++marble.commands;
     RETICK_TRY(turn.emit(kSaid, index_of(player), first));

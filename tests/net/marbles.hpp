@@ -20,6 +20,7 @@ struct Marble {
 inline constexpr EventId kShot{0};  ///< Its subject is the pellet.
 inline constexpr EventId kSaid{1};  ///< One for each command: the player, and its first byte.
 inline constexpr std::uint8_t kPoison = 0xFF;  ///< A command that starts with this fails the rules.
+inline constexpr std::uint8_t kFinish = 0xFE;  ///< One that starts with this ends the match.
 
 struct MarblesInput {
   std::int8_t x = 0;

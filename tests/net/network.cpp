@@ -11,16 +11,36 @@
 namespace retick::test {
 
 Network::Network(const MarblesDef& game, const Limits& limits)
-    : room_(*Room::create(make_marbles(game),
+    : game_(game),
+      room_(*Room::create(make_marbles(game),
                           {.match = {.seed = 7}, .limits = limits, .observer = this}, now_)) {}
 
 Peer& Network::connect(const PeerDef& def) {
-  peers_.push_back({.id = static_cast<ConnectionId>(peers_.size()),
-                    .client = *Client::create(make_marbles(def.game), def.client),
+  peers_.push_back({.client = *Client::create(make_marbles(def.game), def.client),
+                    .admission = def.admission,
+                    .bytes_per_second = def.bytes_per_second,
                     .round_trip = def.round_trip,
                     .frame_time = def.frame_time});
-  room_.connect(peers_.back().id, {}, now_);
+  dial(peers_.back());
   return peers_.back();
+}
+
+void Network::dial(Peer& peer) {
+  peer.id = static_cast<ConnectionId>(connections_++);
+  peer.upward.clear();
+  peer.downward.clear();
+  room_.connect(peer.id, peer.admission, now_);
+}
+
+void Network::cut(Peer& peer) {
+  peer.upward.clear();
+  peer.downward.clear();
+  room_.disconnect(peer.id, CloseCode::Lost, now_);
+  peer.client.disconnected({CloseCode::Lost, "cut"});
+}
+
+void Network::desynced(const Desync& desync) {
+  reports.push_back(report(desync, make_marbles(game_)));
 }
 
 Peer& Network::join(const PeerDef& def) {
@@ -72,14 +92,25 @@ void Network::step() {
     room_.deflated(deflate_bytes(*snapshot), now_);
   }
   for (Outgoing& outgoing : room_.take_outgoing()) {
-    Peer& peer = peers_.at(static_cast<std::size_t>(outgoing.to));
-    peer.downward.emplace_back(now_ + peer.round_trip / 2, std::move(outgoing));
+    const auto peer = std::ranges::find(peers_, outgoing.to, &Peer::id);
+    if (peer == peers_.end()) {
+      continue;
+    }
+    Time arrives = now_ + peer->round_trip / 2;
+    if (const auto* close = std::get_if<Close>(&outgoing.what)) {
+      peer->dropped = *close;
+    } else if (peer->bytes_per_second > 0) {
+      const auto size = static_cast<double>(std::get<SharedBytes>(outgoing.what)->size());
+      arrives = std::max(arrives, peer->downward.empty() ? arrives : peer->downward.back().first) +
+                Duration(static_cast<Duration::rep>(1e6 * size / peer->bytes_per_second));
+    }
+    peer->downward.emplace_back(arrives, std::move(outgoing));
   }
 }
 
 void Network::step_peer(Peer& peer) {
-  const auto deliver = [&](auto& link, const auto& arrive) {
-    for (; !peer.frozen && !link.empty() && link.front().first <= now_; link.pop_front()) {
+  const auto deliver = [&](auto& link, bool stopped, const auto& arrive) {
+    for (; !stopped && !link.empty() && link.front().first <= now_; link.pop_front()) {
       arrive(link.front().second);
     }
   };
@@ -89,14 +120,14 @@ void Network::step_peer(Peer& peer) {
     }
     return message;
   };
-  deliver(peer.upward, [&](const Bytes& message) {
+  deliver(peer.upward, peer.frozen, [&](const Bytes& message) {
     room_.receive(peer.id, tampered(message, peer.tamper_upward), now_);
   });
-  deliver(peer.downward, [&](const Outgoing& outgoing) {
+  deliver(peer.downward, peer.frozen || peer.deaf, [&](const Outgoing& outgoing) {
     if (const auto* message = std::get_if<SharedBytes>(&outgoing.what)) {
       peer.client.receive(tampered(**message, peer.tamper_downward), now_);
     } else {
-      peer.client.close(std::get<Close>(outgoing.what));
+      peer.client.disconnected(std::get<Close>(outgoing.what));
     }
   });
   if (const std::optional<Deflated> snapshot = peer.client.take_deflated()) {
@@ -113,12 +144,21 @@ void Network::step_peer(Peer& peer) {
     }
   }
   std::ranges::move(peer.client.take_events(), std::back_inserter(peer.heard));
+  if (!peer.frozen && peer.client.take_dial()) {
+    dial(peer);
+  }
   for (Bytes& message : peer.client.take_outgoing()) {
     peer.upward.emplace_back(now_ + peer.round_trip / 2, std::move(message));
   }
   if (peer.client.status() == ClientStatus::Closed && peer.upward.empty()) {
     room_.disconnect(peer.id, CloseCode::Left, now_);
   }
+}
+
+bool in_step(const Network& net, const Peer& peer) {
+  const auto lag = static_cast<Tick>(ticks_in(peer.round_trip / 2 + peer.frame_time, 60) + 2);
+  return peer.client.status() == ClientStatus::Playing &&
+         peer.client.stats().confirmed_tick + lag >= net.tick();
 }
 
 std::function<void(Peer&)> wander(std::uint32_t seed, Tick period) {

@@ -20,20 +20,26 @@ struct PeerDef {
   Duration frame_time = 16'667us;
   MarblesDef game;
   ClientDef client;
+  Admission admission;
+  double bytes_per_second = 0;  ///< Towards the client; 0 for no limit.
 };
 
 struct Peer {
   ConnectionId id{};
   Client client;
+  Admission admission;
+  double bytes_per_second;
   // A test may change these at any time.
   Duration round_trip;
   Duration frame_time;
   bool frozen = false;                          ///< Nothing arrives, and nothing is lost.
+  bool deaf = false;                            ///< The same, towards the client alone.
   std::function<void(Peer&)> before_frame;      ///< Sets the input, for one.
   std::function<void(Bytes&)> tamper_upward;    ///< Sees each message to the room,
   std::function<void(Bytes&)> tamper_downward;  ///< and each from it.
 
   std::vector<HeardEvent> heard;
+  std::optional<Close> dropped;  ///< As the room closed its last connection.
   Time next_frame_at{};
   std::deque<std::pair<Time, Bytes>> upward;
   std::deque<std::pair<Time, Outgoing>> downward;
@@ -52,6 +58,9 @@ class Network final : public RoomObserver {
   /// The same, but runs until it is playing.
   Peer& join(const PeerDef& def = {});
 
+  /// Breaks the connection, and tells both ends.
+  void cut(Peer& peer);
+
   void run(Duration duration);
   /// False if `done` did not hold within `limit`.
   bool run_until(const std::function<bool()>& done, Duration limit = 10s);
@@ -63,21 +72,29 @@ class Network final : public RoomObserver {
 
   std::vector<Frame> frames;
   std::vector<std::pair<ConnectionId, Tick>> mismatches;
+  std::vector<std::string> reports;
   unsigned snapshots_taken = 0;
   Duration room_delay{};  ///< A room that overruns needs this much time between two ticks.
 
  private:
   void sealed(const Frame& frame, const Match& match) override;
   void mismatched(ConnectionId connection, Tick tick) override;
+  void desynced(const Desync& desync) override;
+  void dial(Peer& peer);
   void step();
   void step_peer(Peer& peer);
 
   Time now_ = 1h;
   Time room_free_at_{};
+  MarblesDef game_;
+  std::uint64_t connections_ = 0;
   Room room_;
   std::deque<Peer> peers_;
   std::map<Tick, std::uint64_t> hashes_;
 };
+
+/// Whether it is playing, and has confirmed all that can have reached it.
+bool in_step(const Network& net, const Peer& peer);
 
 /// A bot that takes a new direction every `period` ticks, and fires now and then.
 std::function<void(Peer&)> wander(std::uint32_t seed, Tick period);

@@ -241,6 +241,114 @@ TEST_F(RoomTest, TheLimitsOnLeadRateAndQueuedCommandsHoldExactly) {
       [&](auto id) { send(id, NumberedCommand{256}); }, "more than 256 commands");
 }
 
+TEST_F(RoomTest, TheLimitsOnSizesHoldExactly) {
+  const auto fate_of = [&](const Bytes& message) {
+    const ConnectionId id = join();
+    send_bytes(id, message);
+    const std::string outcome = fate(id);
+    room_->disconnect(id, CloseCode::Left, now_);
+    seal(2);
+    return outcome;
+  };
+  Bytes padded = encode(Ping{});
+  padded.resize(65'536);
+  EXPECT_EQ(fate_of(padded), "open");
+  padded.push_back(0);
+  EXPECT_THAT(fate_of(padded), HasSubstr("limit of 65536"));
+  EXPECT_EQ(fate_of(encode(NumberedCommand{0, 0, Bytes(1024)})), "open");
+  EXPECT_THAT(fate_of(encode(NumberedCommand{0, 0, Bytes(1025)})), HasSubstr("limit of 1024"));
+  EXPECT_EQ(fate_of(encode(Mismatch{1, 64U << 20U})), "open");
+  EXPECT_THAT(fate_of(encode(Mismatch{1, (64U << 20U) + 1})), HasSubstr("limit of 67108864"));
+
+  open();
+  const std::size_t fresh = room_->match().save().size();
+  open({}, {.snapshot_bytes = fresh});
+  EXPECT_EQ(fate(greet()), "open");
+  open({}, {.snapshot_bytes = fresh - 1});
+  EXPECT_THAT(fate(greet()), HasSubstr("passes the limit of " + std::to_string(fresh - 1)));
+}
+
+TEST_F(RoomTest, AClientMaySendItsRatesForEverAndNoMore) {
+  Bytes large = encode(Ping{});
+  large.resize(65'536);
+  for (const auto& [message, burst, each_second, cause] :
+       {std::tuple{large, 16, 4, "262144 bytes a second"},
+        std::tuple{encode(Ping{}), 2000, 500, "500 messages a second"}}) {
+    open();
+    const ConnectionId id = greet();
+    for (const int count : {burst, each_second, each_second}) {
+      now_ += 1s;
+      for (int i = 0; i < count; ++i) {
+        send_bytes(id, message);
+      }
+    }
+    EXPECT_EQ(fate(id), "open");
+    send_bytes(id, message);
+    EXPECT_THAT(fate(id), HasSubstr(cause));
+  }
+}
+
+TEST_F(RoomTest, AClientHasThreeResyncsInAnyMinute) {
+  for (const Duration wait : {59'999ms, 60'000ms}) {
+    open();
+    const ConnectionId id = join();
+    for (int i = 0; i < 3; ++i) {
+      send(id, Mismatch{1});
+    }
+    EXPECT_EQ(fate(id), "open");
+    now_ += wait;
+    send(id, Mismatch{1});
+    EXPECT_THAT(fate(id), HasSubstr(wait < 1min ? "more than 3 resyncs in a minute" : "open"));
+  }
+}
+
+TEST_F(RoomTest, ARoomTakes256Connections) {
+  for (int i = 0; i < 256; ++i) {
+    ASSERT_EQ(fate(connect()), "open");
+  }
+  EXPECT_THAT(fate(connect()), HasSubstr("limit of 256 connections"));
+}
+
+TEST_F(RoomTest, AClientHasAMinuteToCatchUp) {
+  const ConnectionId id = greet();
+  for (int second = 0; second < 60; ++second) {
+    send(id, Ping{});
+    seal(60);
+  }
+  EXPECT_EQ(fate(id), "open");
+  seal();
+  EXPECT_THAT(fate(id), HasSubstr("not caught up within 60 s"));
+}
+
+// Case N6.
+TEST_F(RoomTest, OneThatStopsReadingIsDroppedAtTheLimitAndNobodyElseMissesATick) {
+  open({.crates = 0}, {.bytes_per_second = 1U << 22U});
+  const ConnectionId deaf = join();
+  const std::array others{join(), join(), join()};
+  std::size_t most_waiting = 0;
+  Tick sealed = tick();
+  for (std::uint32_t number = 0; fate(deaf) == "open" && number < 10'000;) {
+    most_waiting = std::max(most_waiting, room_->info().unsent_bytes);
+    for (int i = 0; i < 8; ++i, ++number) {
+      for (const ConnectionId id : others) {
+        send(id, NumberedCommand{number, 0, Bytes(1024)});
+      }
+    }
+    seal();
+    ASSERT_EQ(tick(), ++sealed);
+    for (const ConnectionId id : others) {
+      send(id, Ack{bytes_sent_[id]});
+    }
+  }
+  EXPECT_EQ(fate(deaf), "4005 too slow: more than 4194304 bytes are waiting to be sent");
+  EXPECT_THAT(most_waiting,
+              testing::AllOf(testing::Gt((4U << 20U) - 32'768), testing::Le(4U << 20U)));
+  for (const ConnectionId id : others) {
+    EXPECT_EQ(fate(id), "open");
+    EXPECT_GT(bytes_sent_[id], 4U << 20U);
+  }
+}
+
 TEST_F(RoomTest, AFullRoomRefusesAndAFreedSlotIsUsedAgain) {
   open({.max_players = 2}, {.connections = 3});
   const ConnectionId ann = join();
@@ -261,10 +369,17 @@ TEST_F(RoomTest, SilenceTimesOutAndAnEmptyRoomEnds) {
   EXPECT_EQ(fate(mute), "open");
   seal(20);
   EXPECT_EQ(fate(mute), "4004 no Hello within 10 s");
-  seal(1200);
+  seal(1180);
+  EXPECT_EQ(fate(idle), "open");
+  seal(20);
   EXPECT_EQ(fate(idle), "4004 nothing heard for 30 s");
+  seal(3580);
+  EXPECT_EQ(room_->match().players().size(), 1) << "the seat is kept for a minute";
+  seal(20);
+  EXPECT_EQ(room_->match().players().size(), 0);
+  seal(580);
   EXPECT_FALSE(room_->close_reason());
-  seal(600);
+  seal(20);
   EXPECT_TRUE(room_->close_reason());
 }
 
@@ -275,7 +390,9 @@ TEST_F(RoomTest, ASnapshotIsSentNoFasterThanItIsAcknowledged) {
   EXPECT_NEAR(first, kWindowBytes, kAckBytes);
   send(ann, Ack{kAckBytes});
   EXPECT_NEAR(bytes_sent_[ann] - first, kAckBytes, 1024);
-  seal(610);
+  seal(590);
+  EXPECT_EQ(fate(ann), "open");
+  seal(20);
   EXPECT_EQ(fate(ann), "4005 too slow: nothing acknowledged for 10 s");
 }
 
@@ -298,8 +415,8 @@ TEST_F(RoomTest, RulesThatFailEndTheRoomAndTellEverybodyWhy) {
   EXPECT_EQ(fate(connect()), fate(bob));
 }
 
-TEST(Protocol, APlainFrameCosts41BytesAndItsInputs) {
-  EXPECT_EQ(encode(Sealed{.frame = {.inputs = Bytes(48, 1)}, .hash = 1}).size(), 41 + 48);
+TEST(Protocol, APlainFrameCostsNineBytesAndItsInputs) {
+  EXPECT_EQ(encode(Sealed{.frame = {.inputs = Bytes(48, 1)}, .hash = 1}).size(), 9 + 48);
 }
 
 TEST(Printable, KeepsUtf8AndEscapesWhatCouldForgeALineOrBreakACloseFrame) {

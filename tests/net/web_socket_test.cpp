@@ -4,15 +4,13 @@
 #include <boost/asio/io_context.hpp>
 #include <optional>
 
-#include "server/host/web_socket_open.hpp"
+#include "server/host/net/web_socket_accept.hpp"
 
 namespace retick::host {
 namespace {
 
-using boost::asio::ip::tcp;
-
-Request upgrade_request() {
-  Request request(boost::beast::http::verb::get, "/rooms/lobby", 11);
+UpgradeRequest upgrade_request() {
+  UpgradeRequest request(boost::beast::http::verb::get, "/rooms/lobby", 11);
   request.set("Host", "localhost");
   request.set("Connection", "Upgrade");
   request.set("Upgrade", "websocket");
@@ -29,7 +27,7 @@ TEST(WebSocket, APeerThatStopsReadingIsDroppedAtTheLimitAndItsQueueFreed) {
 
   std::shared_ptr<WebSocket> socket;
   const auto permit = std::make_shared<char>();
-  accept_web_socket(acceptor.accept(), upgrade_request(), {}, permit,
+  accept_web_socket(Stream(acceptor.accept()), upgrade_request(), {}, permit,
                     [&](Result<std::shared_ptr<WebSocket>> opened) { socket = *opened; });
   network.run();
   network.restart();

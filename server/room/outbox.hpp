@@ -1,4 +1,4 @@
-// How fast bytes may move over one connection, in each direction.
+// Outbox: how fast a room sends to one client.
 #pragma once
 
 #include <cstddef>
@@ -13,21 +13,6 @@
 
 namespace retick::detail {
 
-/// A token bucket that starts full.
-class RateLimit {
- public:
-  RateLimit(double per_second, double burst, Time now)
-      : per_second_(per_second), burst_(burst), tokens_(burst), filled_at_(now) {}
-
-  [[nodiscard]] bool allows(double cost, Time now);
-
- private:
-  double per_second_;
-  double burst_;
-  double tokens_;
-  Time filled_at_;
-};
-
 /// Sends snapshots and frames in order, no more than a window ahead of the client's
 /// acknowledgements, so that a large snapshot never floods the owner's send queue.
 class Outbox {
@@ -36,13 +21,16 @@ class Outbox {
   Outbox(ConnectionId to, std::vector<Outgoing>& out) : to_(to), out_(&out) {}
 
   void queue(SharedBytes message, Time now);
-  /// The same for a snapshot's part, which Limits::unsent_bytes does not count.
-  void queue_snapshot(SharedBytes part, Time now);
+  /// The same for a cached snapshot and its frames, which Limits::unsent_bytes does not count.
+  void queue_cached(SharedBytes message, Time now);
+  /// Forgets what has not been sent.
+  void clear();
   /// Overtakes the queue, for an answer whose delay is being measured.
   void send_now(SharedBytes message);
   Status acknowledge(std::uint64_t bytes, Time now);
   /// Why the client must be dropped, if it does not keep up.
   [[nodiscard]] std::optional<Close> overflow(const Limits& limits, Time now) const;
+  [[nodiscard]] std::size_t unsent_bytes() const { return counted_bytes_; }
 
  private:
   struct Queued {

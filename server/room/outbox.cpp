@@ -1,7 +1,6 @@
-// How fast bytes may move over one connection, in each direction.
-#include "server/room/flow.hpp"
+// Outbox: how fast a room sends to one client.
+#include "server/room/outbox.hpp"
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -9,19 +8,17 @@
 
 namespace retick::detail {
 
-bool RateLimit::allows(double cost, Time now) {
-  const double seconds = std::chrono::duration<double>(now - filled_at_).count();
-  tokens_ = std::min(burst_, tokens_ + seconds * per_second_) - cost;
-  filled_at_ = now;
-  return tokens_ >= 0;
-}
-
 void Outbox::queue(SharedBytes message, Time now) {
   const std::size_t size = message->size();
   push({std::move(message), size}, now);
 }
 
-void Outbox::queue_snapshot(SharedBytes part, Time now) { push({std::move(part), 0}, now); }
+void Outbox::queue_cached(SharedBytes message, Time now) { push({std::move(message), 0}, now); }
+
+void Outbox::clear() {
+  queue_.clear();
+  counted_bytes_ = 0;
+}
 
 void Outbox::send_now(SharedBytes message) {
   sent_bytes_ += message->size();
