@@ -18,7 +18,7 @@ constexpr std::uint32_t kMaxChunkBytes = 256U << 20U;
 
 // Seeding with the chunk's place in the file exposes a chunk that was dropped, repeated or moved.
 std::uint64_t checksum(ByteView bytes, std::uint64_t offset) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), offset);
+  return xxh3(bytes.data(), bytes.size(), offset);
 }
 
 Error damaged(const std::string& message) { return {ErrorCode::Damaged, message}; }

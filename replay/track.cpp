@@ -87,8 +87,8 @@ void write_geometry(Writer& out, const Cylinder& cylinder) {
 }
 
 /// A block is named by its hash, and `written` holds those whose bytes the track has already.
-void write_block(Writer& out, const GeometryBlock& block, std::set<std::uint64_t>* written) {
-  const bool first = written != nullptr && written->insert(block.hash()).second;
+void write_block(Writer& out, const GeometryBlock& block, std::set<std::uint64_t>& written) {
+  const bool first = written.insert(block.hash()).second;
   const ByteView bytes = first ? block.bytes() : ByteView{};
   out.fixed(ShapeKind::Block);
   out.varint(sizeof(std::uint64_t) + bytes.size());
@@ -97,7 +97,7 @@ void write_block(Writer& out, const GeometryBlock& block, std::set<std::uint64_t
 }
 
 void describe(Writer out, const World& world, BodyType type, const std::vector<ShapeId>& shapes,
-              std::set<std::uint64_t>* written) {
+              std::set<std::uint64_t>& written) {
   out.fixed(type);
   out.varint(shapes.size());
   for (const ShapeId id : shapes) {
@@ -211,23 +211,27 @@ void TrackWriter::write_bodies(const World& world) {
   IdList removed;
   IdList described;
   IdList moved;
-  world.bodies(ids_);
-  std::vector<Known> before = std::exchange(known_, {});
-  known_.reserve(ids_.size());
-  auto old = before.begin();
-  for (const BodyId id : ids_) {
-    for (; old != before.end() && old->id < id; ++old) {
-      removed.add(old->id);
+  detail::survey_bodies(world, survey_);
+  std::swap(before_, known_);
+  known_.clear();
+  auto old = before_.begin();
+  for (const detail::SurveyedBody& seen : survey_) {
+    const BodyId id = seen.id;
+    for (; old != before_.end() && old->seen.id < id; ++old) {
+      removed.add(old->seen.id);
     }
-    const bool is_new = old == before.end() || old->id != id;
-    Known& body = known_.emplace_back(is_new ? Known{} : std::move(*old++));
+    const bool is_new = old == before_.end() || old->seen.id != id;
+    Known& body = known_.emplace_back(is_new ? Known{} : *old++);
+    const bool rebuilt = is_new || body.seen.build != seen.build;
+    if (!rebuilt && body.seen.motion == seen.motion) {
+      continue;
+    }
+    body.seen = seen;
     const BodyState state = *world.body(id);
-    world.shapes(id, shapes_).expect();
-    description_.clear();
-    describe(Writer(description_), world, state.type, shapes_, nullptr);
-    if (body.description != description_) {
-      body = {.id = id, .description = description_};
-      describe(described.add(id), world, state.type, shapes_, &blocks_);
+    if (rebuilt) {
+      body.pose = {};
+      world.shapes(id, shapes_).expect();
+      describe(described.add(id), world, state.type, shapes_, blocks_);
     }
     if (const RoundedPose pose = rounded(state.position, state.rotation); pose != body.pose) {
       Writer out = moved.add(id);
@@ -237,8 +241,8 @@ void TrackWriter::write_bodies(const World& world) {
       body.pose = pose;
     }
   }
-  for (; old != before.end(); ++old) {
-    removed.add(old->id);
+  for (; old != before_.end(); ++old) {
+    removed.add(old->seen.id);
   }
   Writer out(chunk_.payload);
   for (const IdList* list : {&removed, &described, &moved}) {

@@ -11,6 +11,7 @@
 
 #include "replay/chunks.hpp"
 #include "sim/match/match.hpp"
+#include "sim/world/survey.hpp"
 
 namespace retick::replay {
 
@@ -29,8 +30,7 @@ class TrackWriter {
 
  private:
   struct Known {
-    BodyId id;
-    Bytes description;
+    detail::SurveyedBody seen;
     RoundedPose pose{};
   };
 
@@ -39,10 +39,10 @@ class TrackWriter {
   Chunk chunk_;
   bool restarted_ = true;
   std::vector<Known> known_;  ///< In id order.
-  std::vector<BodyId> ids_;
+  std::vector<Known> before_;
+  std::vector<detail::SurveyedBody> survey_;
   std::vector<ShapeId> shapes_;
   std::vector<Event> events_;
-  Bytes description_;
   std::set<std::uint64_t> blocks_;  ///< Those written so far. A restart does not repeat them.
 };
 
