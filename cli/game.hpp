@@ -16,7 +16,7 @@ struct Game {
   RulesMaker make_rules;
   /// A bot's next input for `retick load`, given what its client predicts. Each bot has its own
   /// seed, which stays the same from call to call.
-  std::function<Bytes(const Match&, PlayerId, std::uint64_t seed)> bot;
+  std::function<Result<Bytes>(const Match&, PlayerId, std::uint64_t seed)> bot;
   /// The folder of its page, relative to the executable's folder. Empty for none.
   std::string page;
   /// The file that a game in TypeScript was loaded from, which its pages download. Null for C++.

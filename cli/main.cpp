@@ -6,19 +6,6 @@
 #include "cli/commands.hpp"
 
 namespace retick::cli {
-
-Result<Game> find_game(const std::string& name, const ScriptLimits& /*limits*/) {
-  std::string known;
-  for (Game& game : built_in_games()) {
-    if (game.name == name) {
-      return std::move(game);
-    }
-    known += (known.empty() ? "" : ", ") + game.name;
-  }
-  return Error{ErrorCode::NotFound,
-               "no game is named \"" + name + "\"; this program has: " + known};
-}
-
 namespace {
 
 int run(int argc, char** argv) {
@@ -33,6 +20,9 @@ int run(int argc, char** argv) {
   add_load_command(app);
   add_replay_command(app);
   add_sim_command(app);
+  add_match_command(app);
+  add_netsim_command(app);
+  add_ticket_command(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -17,8 +17,9 @@ namespace {
 
 constexpr std::size_t kPieceBytes = std::size_t{64} << 10U;
 
-Result<std::unique_ptr<Rules>> built_in_rules(const ReplayHeader& header) {
-  const Result<Game> game = find_game(printable(header.game, 100));
+Result<std::unique_ptr<Rules>> recorded_rules(const ReplayHeader& header) {
+  const Result<Game> game = header.bundle.empty() ? built_in_game(printable(header.game, 100))
+                                                  : bundled_game(header.bundle);
   RETICK_TRY(game);
   return game->make_rules();
 }
@@ -26,7 +27,7 @@ Result<std::unique_ptr<Rules>> built_in_rules(const ReplayHeader& header) {
 Result<VerifiedReplay> verify_file(const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
-  ReplayVerifier verifier(built_in_rules);
+  ReplayVerifier verifier(recorded_rules);
   Bytes piece(kPieceBytes);
   while (file && std::ferror(file.get()) == 0) {
     if (verifier.failed() || std::feof(file.get()) != 0) {

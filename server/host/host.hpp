@@ -1,44 +1,70 @@
-// Host: many rooms on WebSocket, and the game's page on HTTP, all on one port.
+// Host: many rooms on WebSocket, and their pages and its own API on HTTP, all on one port.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "protocol/limits.hpp"
 #include "sim/match/rules.hpp"
 
 namespace retick {
 
+struct HostedGame {
+  std::string name;                     ///< As in /games/NAME/. The first game is also at /.
+  RulesMaker make_rules;                ///< Called once for each room, from any thread.
+  std::shared_ptr<const Bytes> bundle;  ///< Served as game.retick. Null for a game in C++.
+  std::filesystem::path page;           ///< A folder to serve. Empty for none.
+  std::string options;                  ///< JSON, for the rooms that are given none.
+  std::uint16_t max_players = 0;        ///< Host::listen fills it in.
+};
+
+/// docs/server.md describes each of these.
 struct HostDef {
-  /// Called once for each room, from any thread.
-  RulesMaker make_rules;
+  std::vector<HostedGame> games;
   std::string address = "127.0.0.1";
-  std::uint16_t port = 0;         ///< 0 takes a free one.
-  std::filesystem::path page;     ///< The folder that is served at /. Empty for none.
-  std::filesystem::path replays;  ///< Made if it is missing. Empty for no recording.
-  unsigned threads = 0;           ///< For rooms; 0 for one on each core.
+  std::uint16_t port = 8080;
+  std::filesystem::path replays = "replays";  ///< Empty for no recording.
+  unsigned threads = 0;
+
+  std::string ticket_secret;
+  bool allow_anyone = false;
+  std::string admin_token;
+  std::vector<std::string> origins;
+  std::filesystem::path tls_certificate;
+  std::filesystem::path tls_key;
+
+  std::string webhook_url;
+  std::string webhook_secret;
+  Duration webhook_retry = std::chrono::seconds(1);
+
+  bool on_demand = true;
+  Duration first_wait = std::chrono::seconds(60);
+  Duration drain = std::chrono::seconds(25);
+
   Limits limits;
   std::size_t max_rooms = 1000;
   std::size_t max_connections = 10'000;
+  std::size_t max_connections_per_address = 10'000;
+  unsigned max_load_percent = 90;
 };
 
-/// A room starts when somebody connects to /rooms/NAME, and ends once it has stood empty.
 class Host {
  public:
-  /// Connections wait from here on, and are served by run().
+  /// Checks the settings and every game. Connections wait from here on, and are served by run().
   static Result<Host> listen(HostDef def);
 
   Host(Host&&) noexcept;
   Host& operator=(Host&&) noexcept;
   ~Host();
 
-  /// Such as "127.0.0.1:8080", with the port that was really taken.
-  [[nodiscard]] std::string authority() const;
-  /// Serves until SIGTERM or SIGINT, then closes every room and finishes its replay.
+  /// Such as "http://127.0.0.1:8080/", with the port that was really taken.
+  [[nodiscard]] std::string url() const;
+  /// Serves until SIGINT, or until the rooms have drained after SIGTERM. It then closes every room
+  /// and finishes its replay. SIGHUP reads the TLS certificate again.
   void run();
 
  private:

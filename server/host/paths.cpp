@@ -1,4 +1,4 @@
-// From the path in a request to a room's name or a file of the page.
+// From the target of a request to a room's name, a query's value or a file of the page.
 #include "server/host/paths.hpp"
 
 #include <algorithm>
@@ -12,11 +12,7 @@
 #include "protocol/text.hpp"
 
 namespace retick::host {
-namespace {
 
-constexpr std::size_t kMaxRoomNameBytes = 64;
-
-/// Nothing unless the result is printable text.
 std::optional<std::string> percent_decode(std::string_view encoded) {
   std::string text;
   while (!encoded.empty()) {
@@ -34,8 +30,6 @@ std::optional<std::string> percent_decode(std::string_view encoded) {
   return printable(text) == text ? std::optional(text) : std::nullopt;
 }
 
-}  // namespace
-
 std::string percent_encode(std::string_view text, std::string_view keep) {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   std::string encoded;
@@ -51,14 +45,41 @@ std::string percent_encode(std::string_view text, std::string_view keep) {
   return encoded;
 }
 
-Result<std::string> room_name(std::string_view encoded) {
-  const std::optional<std::string> name = percent_decode(encoded);
-  if (!name || name->empty() || name->size() > kMaxRoomNameBytes ||
-      name->find('/') != std::string::npos) {
-    return Error{ErrorCode::InvalidArgument,
-                 "a room's name is 1 to 64 bytes of UTF-8, with no slash or control character"};
+std::string lower_case(std::string_view ascii) {
+  std::string lower(ascii);
+  for (char& c : lower) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   }
-  return percent_encode(*name, "-_");
+  return lower;
+}
+
+Status check_room_name(std::string_view name) {
+  constexpr std::size_t kMaxBytes = 64;
+  // A browser resolves . and .. in a URL, however they are encoded.
+  if (name.empty() || name.size() > kMaxBytes || name.find('/') != std::string_view::npos ||
+      printable(name) != name || name == "." || name == "..") {
+    return Error{ErrorCode::InvalidArgument,
+                 "a room's name is 1 to 64 bytes of UTF-8, with no slash or control character, "
+                 "and is not . or .."};
+  }
+  return {};
+}
+
+Result<std::string> room_name(std::string_view encoded) {
+  std::string name = percent_decode(encoded).value_or("");
+  RETICK_TRY(check_room_name(name));
+  return name;
+}
+
+std::string query_value(std::string_view target, std::string_view key) {
+  const std::string prefix = std::string(key) + "=";
+  for (std::size_t at = target.find('?'); at != std::string_view::npos; at = target.find('&')) {
+    target.remove_prefix(at + 1);
+    if (target.starts_with(prefix)) {
+      return percent_decode(target.substr(0, target.find('&')).substr(prefix.size())).value_or("");
+    }
+  }
+  return {};
 }
 
 std::optional<std::filesystem::path> page_file(const std::filesystem::path& root,
@@ -101,10 +122,7 @@ std::string_view mime_type(const std::filesystem::path& file) {
       {".ogg", "audio/ogg"},
       {".wav", "audio/wav"},
   });
-  std::string extension = file.extension().string();
-  for (char& c : extension) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
+  const std::string extension = lower_case(file.extension().string());
   for (const auto& [known, type] : kTypes) {
     if (known == extension) {
       return type;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "protocol/zlib.hpp"
+#include "server/host/clock.hpp"
 #include "server/host/log.hpp"
 
 namespace retick::host {
@@ -21,16 +22,12 @@ using std::chrono::system_clock;
 
 constexpr std::size_t kMaxWaitingBytes = std::size_t{128} << 20U;
 
-std::int64_t unix_ms() {
-  return system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
-}
-
 }  // namespace
 
 /// The part that lives on the disk's thread.
 class ReplayFile::Sink {
  public:
-  explicit Sink(std::string stem) : stem_(std::move(stem)) {}
+  Sink(std::string stem, Counter& stops) : stem_(std::move(stem)), stops_(&stops) {}
 
   [[nodiscard]] bool stopped() const { return stopped_; }
 
@@ -54,7 +51,21 @@ class ReplayFile::Sink {
       stop(std::generic_category().message(errno));
     } else if (chunk.type == replay::ChunkType::End) {
       file_.reset();
-      log_info(fmt::format("wrote {}: {} ticks", path_, chunk.tick));
+      log(LogLevel::Info, "replay written", {{"file", path_}, {"ticks", chunk.tick}});
+    }
+  }
+
+  void write_beside(Tick tick, const Bytes& snapshot) const {
+    const std::string path =
+        std::filesystem::path(path_).replace_extension(fmt::format("{}.snapshot", tick));
+    const std::unique_ptr<std::FILE, Closer> file(stopped() ? nullptr
+                                                            : std::fopen(path.c_str(), "wbx"));
+    if (file && std::fwrite(snapshot.data(), snapshot.size(), 1, file.get()) == 1 &&
+        std::fflush(file.get()) == 0) {
+      log(LogLevel::Info, "snapshot written", {{"file", path}});
+    } else if (!stopped() && errno != EEXIST) {
+      log(LogLevel::Error, "snapshot not written",
+          {{"file", path}, {"reason", std::generic_category().message(errno)}});
     }
   }
 
@@ -76,11 +87,14 @@ class ReplayFile::Sink {
 
   void stop(const std::string& cause) {
     if (!stopped_.exchange(true)) {
-      log_error(fmt::format("stopped recording {}.replay: {}; the match plays on", stem_, cause));
+      ++*stops_;
+      log(LogLevel::Error, "stopped recording; the match plays on",
+          {{"file", stem_ + ".replay"}, {"reason", cause}});
     }
   }
 
   std::string stem_;
+  Counter* stops_;
   std::string path_;
   std::unique_ptr<std::FILE, Closer> file_;
   replay::ChunkWriter chunks_;
@@ -88,13 +102,18 @@ class ReplayFile::Sink {
   std::atomic<bool> stopped_ = false;
 };
 
-ReplayFile::ReplayFile(const std::filesystem::path& folder, const std::string& room,
-                       const Match& match, JobQueue disk)
-    : recorder_(match, room, unix_ms()), disk_(std::move(disk)) {
+ReplayFile::ReplayFile(const std::filesystem::path& prefix, const std::string& room,
+                       const Match& match, Workers& disk, Counter& stops)
+    : recorder_(match, room, unix_ms()), disk_(&disk) {
   const auto started = std::chrono::floor<std::chrono::seconds>(system_clock::now());
   sink_ =
-      std::make_shared<Sink>((folder / fmt::format("{}-{:%Y%m%d-%H%M%S}", room, started)).string());
+      std::make_shared<Sink>(fmt::format("{}-{:%Y%m%d-%H%M%S}", prefix.string(), started), stops);
   hand_over();
+}
+
+void ReplayFile::keep_beside(Tick tick, Bytes snapshot) {
+  disk_->run(
+      [sink = sink_, tick, snapshot = std::move(snapshot)] { sink->write_beside(tick, snapshot); });
 }
 
 void ReplayFile::record(const Frame& frame, const Match& match) {
@@ -112,7 +131,7 @@ void ReplayFile::finish() {
 void ReplayFile::hand_over() {
   for (replay::Chunk& chunk : recorder_.take_chunks()) {
     if (sink_->admit(chunk)) {
-      disk_([sink = sink_, chunk = std::move(chunk)] { sink->write(chunk); });
+      disk_->run([sink = sink_, chunk = std::move(chunk)] { sink->write(chunk); });
     }
   }
 }

@@ -2,26 +2,26 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <string>
 
 #include "replay/recorder.hpp"
+#include "server/host/metrics.hpp"
+#include "server/host/threads.hpp"
 
 namespace retick::host {
-
-/// Runs jobs on another thread, one after the other.
-using JobQueue = std::function<void(std::function<void()>)>;
 
 /// A disk that fails or falls behind ends the recording, with an error in the log, and not the
 /// match.
 class ReplayFile {
  public:
-  /// The file is ROOM-YYYYMMDD-HHMMSS.replay in `folder`, and never replaces another.
-  ReplayFile(const std::filesystem::path& folder, const std::string& room, const Match& match,
-             JobQueue disk);
+  /// The file is PREFIX-YYYYMMDD-HHMMSS.replay, and never replaces another. `disk` has one thread.
+  ReplayFile(const std::filesystem::path& prefix, const std::string& room, const Match& match,
+             Workers& disk, Counter& stops);
 
   void record(const Frame& frame, const Match& match);
+  /// Stores a client's snapshot under the replay's name, ending in .TICK.snapshot.
+  void keep_beside(Tick tick, Bytes snapshot);
   void finish();
 
  private:
@@ -30,7 +30,7 @@ class ReplayFile {
   void hand_over();
 
   replay::Recorder recorder_;
-  JobQueue disk_;
+  Workers* disk_;
   std::shared_ptr<Sink> sink_;
 };
 

@@ -1,234 +1,135 @@
-// The host's rooms: what gives each Room its sockets, its timer and its replay.
+// The host's rooms by game and name, and who may open another.
 #include "server/host/rooms.hpp"
 
 #include <fmt/format.h>
 
-#include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
-#include <boost/asio/strand.hpp>
-#include <boost/asio/thread_pool.hpp>
-#include <optional>
-#include <random>
-#include <unordered_map>
+#include <algorithm>
 
-#include "protocol/zlib.hpp"
 #include "server/host/clock.hpp"
-#include "server/host/log.hpp"
-#include "server/room/room.hpp"
+#include "server/host/crypto.hpp"
 
 namespace retick::host {
 namespace {
 
-namespace asio = boost::asio;
-
-Close shutting_down() { return {CloseCode::ShuttingDown, "the server is shutting down"}; }
-
-std::uint64_t random_seed() {
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>()(device);
-}
+constexpr Duration kPromiseTime = std::chrono::seconds(10);
 
 }  // namespace
 
-/// Sockets have strands of their own, so a room's strand does no I/O.
-class Rooms::Runner final : public RoomObserver, public std::enable_shared_from_this<Runner> {
- public:
-  Runner(Rooms& rooms, std::string name)
-      : rooms_(&rooms),
-        services_(&rooms.services_),
-        name_(std::move(name)),
-        timer_(asio::make_strand(*services_->pool)) {}
-
-  void enter(const std::shared_ptr<WebSocket>& socket) {
-    asio::post(timer_.get_executor(), [self = shared_from_this(), socket] { self->admit(socket); });
-  }
-
-  void shut_down() {
-    with_room([](Room& room) { room.close(shutting_down()); });
-  }
-
- private:
-  /// Runs `work` on the strand, unless the room has ended, and then does what the room asks for.
-  void with_room(auto work) {
-    asio::post(timer_.get_executor(), [self = shared_from_this(), work = std::move(work)] {
-      if (const auto& room = self->room_) {
-        work(*room);
-        self->serve_room();
-      }
-    });
-  }
-
-  Status start() {
-    const HostDef& def = *services_->def;
-    Result<std::unique_ptr<Rules>> rules = def.make_rules();
-    RETICK_TRY(rules);
-    Result<Room> room = Room::create(
-        *std::move(rules),
-        {.match = {.seed = random_seed()}, .limits = def.limits, .observer = this}, now());
-    RETICK_TRY(room);
-    room_ = std::make_unique<Room>(std::move(*room));
-    log_info(fmt::format("room {}: started", name_));
-    if (!def.replays.empty()) {
-      replay_.emplace(def.replays, name_, room_->match(), services_->disk);
-    }
-    await_tick();
-    return {};
-  }
-
-  void admit(const std::shared_ptr<WebSocket>& socket) {
-    if (ended_) {
-      rooms_->enter(name_, socket);  // The room ended while this socket was on its way.
-      return;
-    }
-    if (const Status started = room_ ? Status{} : start(); !started) {
-      const Close reason{CloseCode::RoomFailed, started.error().message};
-      socket->close(reason);
-      end(reason);
-      return;
-    }
-    const auto id = static_cast<ConnectionId>(++connections_made_);
-    sockets_.emplace(id, socket);
-    room_->connect(id, {}, now());
-    socket->listen({
-        .received = [self = shared_from_this(),
-                     id](Bytes message) { self->on_message(id, std::move(message)); },
-        .closed = [self = shared_from_this(),
-                   id](Close reason) { self->on_closed(id, std::move(reason)); },
-    });
-    serve_room();
-  }
-
-  void on_message(ConnectionId id, Bytes message) {
-    with_room([this, id, message = std::move(message)](Room& room) {
-      room.receive(id, message, now());
-      if (const auto socket = sockets_.find(id); socket != sockets_.end()) {
-        socket->second->read_next();
-      }
-    });
-  }
-
-  void on_closed(ConnectionId id, Close reason) {
-    with_room([this, id, reason = std::move(reason)](Room& room) {
-      room.disconnect(id, reason.code, now());
-      let_go(id, reason);
-    });
-  }
-
-  void await_tick() {
-    timer_.expires_at(time_point(room_->next_tick_at()));
-    timer_.async_wait([self = shared_from_this()](boost::system::error_code /*error*/) {
-      if (self->room_) {
-        self->room_->advance_to(now());
-        self->await_tick();
-        self->serve_room();
-      }
-    });
-  }
-
-  void serve_room() {
-    for (Outgoing& outgoing : room_->take_outgoing()) {
-      if (const Close* reason = std::get_if<Close>(&outgoing.what)) {
-        let_go(outgoing.to, *reason);
-      } else if (const auto socket = sockets_.find(outgoing.to); socket != sockets_.end()) {
-        socket->second->send(std::get<SharedBytes>(std::move(outgoing.what)));
-      }
-    }
-    if (std::optional<Bytes> snapshot = room_->take_snapshot()) {
-      services_->deflater([self = shared_from_this(), snapshot = std::move(*snapshot)] {
-        self->with_room(
-            [deflated = deflate_bytes(snapshot)](Room& room) { room.deflated(deflated, now()); });
-      });
-    }
-    if (const std::optional<Close>& reason = room_->close_reason()) {
-      end(*reason);
-    }
-  }
-
-  void let_go(ConnectionId id, const Close& reason) {
-    if (const auto socket = sockets_.extract(id)) {
-      socket.mapped()->close(reason);
-      const bool orderly = reason.code == CloseCode::Left || reason.code == CloseCode::ShuttingDown;
-      (orderly ? log_info : log_warning)(fmt::format(
-          "room {}: {} closed ({}){}{}", name_, socket.mapped()->peer(),
-          static_cast<int>(reason.code), reason.reason.empty() ? "" : ": ", reason.reason));
-    }
-  }
-
-  void end(const Close& reason) {
-    (reason.code == CloseCode::RoomFailed ? log_error : log_info)(
-        fmt::format("room {}: ended: {}", name_, reason.reason));
-    if (replay_) {
-      replay_->finish();
-    }
-    ended_ = true;
-    room_.reset();
-    timer_.cancel();
-    rooms_->forget(name_);
-  }
-
-  // ---- RoomObserver
-
-  void sealed(const Frame& frame, const Match& match) override {
-    if (replay_) {
-      replay_->record(frame, match);
-    }
-  }
-
-  void joined(ConnectionId id, PlayerId player) override {
-    log_info(fmt::format("room {}: {} joined as player {}", name_, sockets_.at(id)->peer(),
-                         index_of(player)));
-  }
-
-  void mismatched(ConnectionId id, Tick tick) override {
-    log_warning(fmt::format("room {}: {} reports a desync at tick {}", name_,
-                            sockets_.at(id)->peer(), tick));
-  }
-
-  Rooms* rooms_;
-  const Services* services_;
-  std::string name_;
-  asio::steady_timer timer_;  ///< Its executor is the room's strand.
-  std::unique_ptr<Room> room_;
-  std::optional<ReplayFile> replay_;
-  std::unordered_map<ConnectionId, std::shared_ptr<WebSocket>> sockets_;
-  std::uint64_t connections_made_ = 0;
-  bool ended_ = false;
-};
-
-void Rooms::enter(const std::string& name, const std::shared_ptr<WebSocket>& socket) {
+std::shared_ptr<Runner> Rooms::find(const HostedGame& game, const std::string& name) const {
   const std::scoped_lock lock(mutex_);
-  const std::size_t limit = services_.def->max_rooms;
-  if (shutting_down_) {
-    socket->close(shutting_down());
-  } else if (!running_.contains(name) && running_.size() >= limit) {
-    const std::string reason = fmt::format("the server has reached its limit of {} rooms", limit);
-    log_warning(fmt::format("room {}: not started: {}", name, reason));
-    socket->close({CloseCode::Full, reason});
-  } else {
-    std::shared_ptr<Runner>& runner = running_[name];
-    if (!runner) {
-      runner = std::make_shared<Runner>(*this, name);
-    }
-    runner->enter(socket);
-  }
+  const auto found = running_.find({&game, name});
+  return found == running_.end() ? nullptr : found->second.runner;
 }
 
-void Rooms::shut_down() {
+std::vector<std::shared_ptr<Runner>> Rooms::all() const {
   const std::scoped_lock lock(mutex_);
-  shutting_down_ = true;
-  for (const auto& [name, runner] : running_) {
-    runner->shut_down();
+  std::vector<std::shared_ptr<Runner>> runners;
+  runners.reserve(running_.size());
+  for (const auto& [key, entry] : running_) {
+    runners.push_back(entry.runner);
   }
+  return runners;
 }
 
-std::size_t Rooms::count() const {
+Status Rooms::readiness() const {
+  const HostDef& def = services_->def;
+  if (draining_) {
+    return Error{ErrorCode::Unsupported, "the server is shutting down"};
+  }
+  if (load_ * 100 > def.max_load_percent) {
+    return Error{ErrorCode::LimitReached,
+                 fmt::format("the server has reached its limit of {}% load", def.max_load_percent)};
+  }
   const std::scoped_lock lock(mutex_);
-  return running_.size();
+  if (running_.size() >= def.max_rooms) {
+    return Error{ErrorCode::LimitReached,
+                 fmt::format("the server has reached its limit of {} rooms", def.max_rooms)};
+  }
+  return {};
 }
 
-void Rooms::forget(const std::string& name) {
+Result<std::shared_ptr<Runner>> Rooms::open(RunnerDef def, Started started) {
+  RETICK_TRY(readiness());
+  if (def.name.empty()) {
+    def.name = random_hex(8);
+  }
+  if (def.options.empty()) {
+    def.options = def.game->options;
+  }
+  Key key{def.game, def.name};
+  auto runner = std::make_shared<Runner>(*services_, std::move(def), [this](const Runner& ended) {
+    const std::scoped_lock lock(mutex_);
+    running_.erase({ended.def().game, ended.def().name});
+  });
+  {
+    const std::scoped_lock lock(mutex_);
+    running_.emplace(std::move(key), Entry{runner});
+  }
+  runner->start([started = std::move(started), room = runner.get()](const Status& status) {
+    if (started) {
+      started(*room, status);
+    }
+  });
+  return runner;
+}
+
+std::int64_t Rooms::space_in(Entry& entry) {
+  const RoomView view = entry.runner->view();
+  std::deque<Time>& promises = entry.promises;
+  for (; entry.joins < view.info.counters.joins; ++entry.joins) {
+    if (!promises.empty()) {
+      promises.pop_front();
+    }
+  }
+  std::erase_if(promises, [time = now()](Time at) { return time - at > kPromiseTime; });
+  // One who is still joining has both a seat and a promise.
+  const std::int64_t joining =
+      std::ranges::count(view.info.players, Presence::Joining, &PlayerInfo::presence);
+  const std::int64_t free =
+      view.started ? view.info.free_seats : entry.runner->def().game->max_players;
+  return free - std::max<std::int64_t>(std::ssize(promises) - joining, 0);
+}
+
+Result<std::shared_ptr<Runner>> Rooms::match(const HostedGame& game) {
+  if (!draining_) {
+    const std::scoped_lock lock(mutex_);
+    Entry* fullest = nullptr;
+    std::int64_t least = 0;
+    for (auto& [key, entry] : running_) {
+      const bool candidate = key.first == &game && entry.runner->def().open_to_all;
+      const std::int64_t space = candidate ? space_in(entry) : 0;
+      if (space > 0 && (fullest == nullptr || space < least)) {
+        fullest = &entry;
+        least = space;
+      }
+    }
+    if (fullest != nullptr) {
+      fullest->promises.push_back(now());
+      return fullest->runner;
+    }
+  }
+  Result<std::shared_ptr<Runner>> made = open({.game = &game, .open_to_all = true});
+  RETICK_TRY(made);
   const std::scoped_lock lock(mutex_);
-  running_.erase(name);
+  if (const auto entry = running_.find({&game, (*made)->def().name}); entry != running_.end()) {
+    entry->second.promises.push_back(now());
+  }
+  return made;
+}
+
+Gauges Rooms::gauges() const {
+  Gauges gauges{.connections = services_->network->connections(),
+                .webhooks_waiting = services_->webhook.waiting(),
+                .load = load_,
+                .draining = draining_};
+  for (const std::shared_ptr<Runner>& runner : all()) {
+    const RoomView view = runner->view();
+    ++gauges.rooms;
+    gauges.players += view.info.players.size();
+    gauges.spectators += view.info.spectators;
+    gauges.awake_bodies += view.awake_bodies;
+  }
+  return gauges;
 }
 
 }  // namespace retick::host

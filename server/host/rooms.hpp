@@ -1,51 +1,58 @@
-// The host's rooms by name. Each runs on a strand of its own.
+// The host's rooms by game and name, and who may open another.
 #pragma once
 
 #include <cstddef>
+#include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "server/host/host.hpp"
-#include "server/host/replay_file.hpp"
-#include "server/host/web_socket.hpp"
-
-namespace boost::asio {
-class thread_pool;  // NOLINT(readability-identifier-naming)
-}
+#include "server/host/runner.hpp"
 
 namespace retick::host {
 
-/// What every room shares. It outlives them.
-struct Services {
-  const HostDef* def;
-  boost::asio::thread_pool* pool;
-  JobQueue deflater;  ///< Apart from the disk's queue, so that a stalled disk holds up no join.
-  JobQueue disk;
-};
-
-/// Every call may come from any thread.
+/// It is used at the door. Rooms remove themselves from their own threads.
 class Rooms {
  public:
-  explicit Rooms(Services services) : services_(std::move(services)) {}
+  using Started = std::function<void(const Runner&, const Status&)>;
 
-  /// Connects the socket to the room, which starts if it is not running.
-  void enter(const std::string& name, const std::shared_ptr<WebSocket>& socket);
-  /// Begins to close every room, and refuses whoever comes later.
-  void shut_down();
-  [[nodiscard]] std::size_t count() const;
+  explicit Rooms(Services& services) : services_(&services) {}
+
+  /// Null if there is none.
+  [[nodiscard]] std::shared_ptr<Runner> find(const HostedGame& game, const std::string& name) const;
+  [[nodiscard]] std::vector<std::shared_ptr<Runner>> all() const;
+  /// There must be no room of that name. With none it gets a random one. `started` is called from
+  /// any thread, unless this returns an error.
+  Result<std::shared_ptr<Runner>> open(RunnerDef def, Started started = {});
+  /// The fullest public room with space, or a new one. The seat is counted as taken for 10 s.
+  Result<std::shared_ptr<Runner>> match(const HostedGame& game);
+
+  /// Why no room can be opened now, if that is so.
+  [[nodiscard]] Status readiness() const;
+  [[nodiscard]] Gauges gauges() const;
+  void set_load(double load) { load_ = load; }
+  void drain() { draining_ = true; }
 
  private:
-  class Runner;
+  using Key = std::pair<const HostedGame*, std::string>;
 
-  void forget(const std::string& name);
+  struct Entry {
+    std::shared_ptr<Runner> runner;
+    std::deque<Time> promises;  ///< When players who have yet to come were sent here.
+    std::uint64_t joins = 0;    ///< That have been set against promises.
+  };
 
-  Services services_;
+  [[nodiscard]] static std::int64_t space_in(Entry& entry);
+
+  Services* services_;
+  double load_ = 0;
+  bool draining_ = false;
   mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<Runner>> running_;
-  bool shutting_down_ = false;
+  std::map<Key, Entry> running_;
 };
 
 }  // namespace retick::host

@@ -2,11 +2,13 @@
 //   generate.mjs cpp FOLDER DECLARATION         NAME.h, NAME_convert.hpp and NAME.cpp
 //   generate.mjs typescript DECLARATION...      the bindings, with those that they import
 //   generate.mjs exports FILE DECLARATION...    the export list of a wasm module
+//   generate.mjs quickjs FILE OFFER             the binding for rules on the server
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { emitHeader } from "./emit-c.mjs";
 import { emitConversions, emitGlue } from "./emit-cpp.mjs";
+import { emitQuickJs } from "./emit-quickjs.mjs";
 import { emitBinding } from "./emit-ts.mjs";
 import { exportedNames, withImports } from "./model.mjs";
 
@@ -42,6 +44,8 @@ if (command === "cpp") {
 } else if (command === "exports") {
   const names = [...RUNTIME_EXPORTS, ...(await loadAll(args.slice(1))).flatMap(exportedNames)];
   update(args[0], names.map((name) => `_${name}\n`).join(""));
+} else if (command === "quickjs") {
+  update(args[0], emitQuickJs((await import(pathToFileURL(args[1]).href)).default));
 } else {
-  throw new Error(`unknown command "${command}": expected cpp, typescript or exports`);
+  throw new Error(`unknown command "${command}": expected cpp, typescript, exports or quickjs`);
 }

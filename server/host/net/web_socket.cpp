@@ -1,7 +1,5 @@
 // WebSocket on Beast, which allows one write at a time and never times out a stalled one.
-#include <boost/asio/connect.hpp>
-#include <boost/asio/post.hpp>
-#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/dispatch.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
@@ -10,23 +8,31 @@
 
 #include "protocol/text.hpp"
 #include "server/host/clock.hpp"
-#include "server/host/web_socket_open.hpp"
+#include "server/host/net/deadline.hpp"
+#include "server/host/net/web_socket_accept.hpp"
+#include "server/host/net/web_socket_dial.hpp"
+#include "server/host/threads.hpp"
 
 namespace retick::host {
 namespace {
 
-namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
-using asio::ip::tcp;
-using boost::system::error_code;
 
 constexpr std::size_t kReadBytes = 16 * Limits::kKiB;
 constexpr Duration kCloseTime = std::chrono::seconds(2);
 
+/// Pings and empty fragments never reach a room, so its limits do not count them. This is more than
+/// any client within those limits can send in a second.
+std::size_t wire_bytes_per_second(const Limits& limits) {
+  constexpr std::size_t kFrameHeaderBytes = 14;
+  return 8 * (limits.bytes_per_second + kFrameHeaderBytes * limits.messages_per_second) +
+         2 * limits.message_bytes;
+}
+
 class BeastSocket final : public WebSocket, public std::enable_shared_from_this<BeastSocket> {
  public:
-  BeastSocket(tcp::socket socket, const Limits& limits, std::shared_ptr<void> permit)
-      : stream_(std::move(socket)),
+  BeastSocket(Stream stream, const Limits& limits, std::shared_ptr<void> permit)
+      : stream_(std::move(stream)),
         deadline_(stream_.get_executor()),
         limits_(limits),
         permit_(std::move(permit)) {
@@ -35,23 +41,29 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
     stream_.read_message_max(0);  // Beast would refuse a long message without saying why.
   }
 
-  void accept(const Request& upgrade, SocketOpened opened) {
+  void accept(UpgradeRequest upgrade, SocketOpened opened) {
     opened_ = std::move(opened);
-    give_up_after(limits_.handshake);
-    stream_.async_accept(upgrade, [self = shared_from_this()](error_code e) { self->on_open(e); });
+    stream_.next_layer().limit_reading(wire_bytes_per_second(limits_));
+    stream_.set_option(websocket::stream_base::decorator(
+        [](websocket::response_type& answer) { answer.set("Server", "retick"); }));
+    on_strand([this, upgrade = std::move(upgrade)] {
+      give_up_after(limits_.handshake);
+      stream_.async_accept(upgrade,
+                           [self = shared_from_this()](error_code e) { self->on_open(e); });
+    });
   }
 
   void dial(const SocketAddress& address, SocketOpened opened) {
     opened_ = std::move(opened);
     give_up_after(limits_.handshake);
-    asio::async_connect(
-        stream_.next_layer(), address.endpoints,
-        [self = shared_from_this(), address](error_code error, const tcp::endpoint& /*chosen*/) {
+    stream_.next_layer().connect(
+        address.endpoints, address.tls, address.url.host,
+        [self = shared_from_this(), url = address.url](error_code error, std::size_t /*bytes*/) {
           if (error) {
             self->on_open(error);
             return;
           }
-          self->stream_.async_handshake(self->answer_, address.host, address.target,
+          self->stream_.async_handshake(self->answer_, url.authority, url.target,
                                         [self](error_code e) { self->on_open(e); });
         });
   }
@@ -75,8 +87,6 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
     on_strand([this, reason = std::move(reason)] { begin_close(reason); });
   }
 
-  [[nodiscard]] const std::string& peer() const override { return peer_; }
-
  private:
   struct Unsent {
     SharedBytes message;
@@ -84,8 +94,8 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   };
 
   void on_strand(auto work) {
-    asio::post(stream_.get_executor(),
-               [self = shared_from_this(), work = std::move(work)]() mutable { work(); });
+    asio::dispatch(stream_.get_executor(),
+                   Job([self = shared_from_this(), work = std::move(work)]() mutable { work(); }));
   }
 
   void on_open(error_code error) {
@@ -96,12 +106,10 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
       opened(Error{ErrorCode::Io,
                    "HTTP " + std::to_string(answer_.result_int()) + ": " + printable(body, 200)});
     } else if (error) {
-      opened(Error{ErrorCode::Io, timed_out_ ? "no answer within " + seconds_text(limits_.handshake)
-                                             : error.message()});
+      opened(Error{ErrorCode::Io, deadline_.passed()
+                                      ? "no answer within " + seconds_text(limits_.handshake)
+                                      : stream_.next_layer().describe(error)});
     } else {
-      error = stream_.next_layer().set_option(tcp::no_delay(true), error);
-      const tcp::endpoint peer = stream_.next_layer().remote_endpoint(error);
-      peer_ = peer.address().to_string() + ":" + std::to_string(peer.port());
       opened(std::shared_ptr<WebSocket>(shared_from_this()));
     }
   }
@@ -131,7 +139,9 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
       const auto* bytes = static_cast<const std::uint8_t*>(received_.data().data());
       Bytes message(bytes, bytes + received_.size());
       received_.clear();
-      handlers_.received(std::move(message));
+      // A copy, because the handler may close the socket, which lets go of the handlers.
+      const auto received = handlers_.received;
+      received(std::move(message));
     }
   }
 
@@ -153,6 +163,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   }
 
   void write() {
+    stream_.next_layer().expect_more_writes(unsent_.size() > 1);
     stream_.async_write(
         asio::buffer(*unsent_.front().message),
         [self = shared_from_this()](error_code e, std::size_t /*size*/) { self->on_write(e); });
@@ -175,6 +186,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   void begin_close(const Close& reason) {
     if (end(reason)) {
       give_up_after(kCloseTime);
+      stream_.next_layer().limit_reading(0);
       unsent_close_ = websocket::close_reason(
           static_cast<websocket::close_code>(reason.code),
           printable(reason.reason, websocket::reason_string::static_capacity));
@@ -184,6 +196,7 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
 
   void send_close_if_due() {
     if (unsent_close_ && unsent_.empty()) {
+      stream_.next_layer().expect_more_writes(false);
       stream_.async_close(*unsent_close_,
                           [self = shared_from_this()](error_code /*error*/) { self->hang_up(); });
       unsent_close_.reset();
@@ -193,10 +206,14 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   void broke(error_code error) {
     const websocket::close_reason& theirs = stream_.reason();
     if (error == websocket::error::closed || theirs) {
-      end({theirs ? static_cast<CloseCode>(theirs.code) : CloseCode::Left,
+      end({theirs ? static_cast<CloseCode>(theirs.code) : CloseCode::Lost,
            printable({theirs.reason.data(), theirs.reason.size()})});
+    } else if (error == asio::error::message_size) {
+      end({CloseCode::LimitReached, "WebSocket frames pass the limit of " +
+                                        std::to_string(wire_bytes_per_second(limits_)) +
+                                        " bytes a second"});
     } else {
-      end({CloseCode::Lost, "connection lost: " + error.message()});
+      end({CloseCode::Lost, "connection lost: " + stream_.next_layer().describe(error)});
     }
     hang_up();
   }
@@ -213,49 +230,40 @@ class BeastSocket final : public WebSocket, public std::enable_shared_from_this<
   }
 
   void give_up_after(Duration time) {
-    deadline_.expires_after(time);
-    deadline_.async_wait([self = shared_from_this()](error_code error) {
-      if (!error) {
-        self->timed_out_ = true;
-        self->hang_up();
-      }
-    });
+    deadline_.set(time, [self = shared_from_this()] { self->hang_up(); });
   }
 
   void hang_up() {
     deadline_.cancel();
-    error_code ignored;
-    ignored = stream_.next_layer().close(ignored);
+    stream_.next_layer().close();
     permit_.reset();
   }
 
-  websocket::stream<tcp::socket, false> stream_;
-  asio::steady_timer deadline_;
+  websocket::stream<Stream, false> stream_;
+  Deadline deadline_;
   Limits limits_;
   std::shared_ptr<void> permit_;
   websocket::response_type answer_;
   SocketOpened opened_;
   SocketHandlers handlers_;
-  std::string peer_;
   boost::beast::flat_buffer received_;
   std::deque<Unsent> unsent_;
   std::size_t unsent_bytes_ = 0;
   std::optional<websocket::close_reason> unsent_close_;
   bool closing_ = false;
-  bool timed_out_ = false;
 };
 
 }  // namespace
 
-void accept_web_socket(tcp::socket socket, const Request& upgrade, const Limits& limits,
+void accept_web_socket(Stream stream, UpgradeRequest upgrade, const Limits& limits,
                        std::shared_ptr<void> permit, SocketOpened opened) {
-  std::make_shared<BeastSocket>(std::move(socket), limits, std::move(permit))
-      ->accept(upgrade, std::move(opened));
+  std::make_shared<BeastSocket>(std::move(stream), limits, std::move(permit))
+      ->accept(std::move(upgrade), std::move(opened));
 }
 
 void dial_web_socket(tcp::socket socket, const SocketAddress& address, const Limits& limits,
                      SocketOpened opened) {
-  std::make_shared<BeastSocket>(std::move(socket), limits, nullptr)
+  std::make_shared<BeastSocket>(Stream(std::move(socket)), limits, nullptr)
       ->dial(address, std::move(opened));
 }
 

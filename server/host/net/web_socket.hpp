@@ -1,10 +1,8 @@
 // A WebSocket of binary messages with a bounded send queue, for the host and for bots.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <memory>
-#include <string>
 
 #include "protocol/limits.hpp"
 #include "server/room/outgoing.hpp"
@@ -20,7 +18,8 @@ struct SocketHandlers {
   std::function<void(Close)> closed;
 };
 
-/// Every call returns at once and may come from any thread.
+/// Every call returns at once and may come from any thread. From the socket's own strand it takes
+/// effect before it returns, so send and close may call SocketHandlers::closed.
 class WebSocket {
  public:
   virtual ~WebSocket() = default;
@@ -32,8 +31,6 @@ class WebSocket {
   virtual void send(SharedBytes message) = 0;
   /// Sends what is queued and then the reason, but does not wait long for the other side.
   virtual void close(Close reason) = 0;
-  /// The other side's address and port.
-  [[nodiscard]] virtual const std::string& peer() const = 0;
 };
 
 using SocketOpened = std::function<void(Result<std::shared_ptr<WebSocket>>)>;

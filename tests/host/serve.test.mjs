@@ -1,65 +1,12 @@
 // `retick serve`, `load` and `replay verify`, run as a user runs them, on loopback.
-// RETICK_PROGRAM names another build of the program, such as one with sanitizers.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import * as fs from "node:fs";
-import { request } from "node:http";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-
-const program =
-  process.env.RETICK_PROGRAM ?? fileURLToPath(new URL("../../build/bin/retick", import.meta.url));
-
-function scratch(t) {
-  const folder = fs.mkdtempSync(join(tmpdir(), "retick-"));
-  t.after(() => fs.rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-function start(t, args, executable = program) {
-  const child = spawn(executable, args, { cwd: scratch(t) });
-  t.after(() => child.kill("SIGKILL"));
-  const run = { child, stdout: "", stderr: "" };
-  for (const stream of ["stdout", "stderr"]) {
-    child[stream].setEncoding("utf8").on("data", (data) => {
-      run[stream] += data;
-    });
-  }
-  run.ended = once(child, "close").then(([status]) => ({ ...run, status }));
-  run.stop = (signal = "SIGTERM") => child.kill(signal) && run.ended;
-  return run;
-}
-
-const retick = (t, ...args) => start(t, args).ended;
-
-async function until(condition) {
-  for (const deadline = Date.now() + 120_000; !condition(); await sleep(20)) {
-    assert.ok(Date.now() < deadline, `gave up waiting for ${condition}`);
-  }
-}
-
-async function serve(t, flags = [], executable = program) {
-  const folder = join(scratch(t), "new", "replays");
-  const args = ["serve", "--game", "arena", "--port", "0", "--replays", folder, ...flags];
-  const server = start(t, args, executable);
-  await until(() => server.stdout.includes("\n") || server.child.exitCode !== null);
-  server.port = /http:\/\/127\.0\.0\.1:(\d+)\//.exec(server.stdout)?.[1];
-  assert.ok(server.port, server.stderr);
-  server.room = (name) => `ws://127.0.0.1:${server.port}/rooms/${name}`;
-  server.replays = () => fs.readdirSync(folder).map((file) => join(folder, file));
-  server.joins = () => server.stderr.match(/joined as player/g)?.length ?? 0;
-  return server;
-}
-
-/** Bots that play until they are stopped. */
-const load = (t, url, players) =>
-  start(t, ["load", url, "--game", "arena", "--players", `${players}`, "--seconds", "0", "--json"]);
+import { get, load, open, PROGRAM, retick, scratch, serve, start, until } from "./program.mjs";
 
 /** Waits for `ticks` more ticks in a replay, whose chunks each give their tick at byte 4. */
 async function record(file, ticks) {
@@ -73,20 +20,6 @@ async function record(file, ticks) {
   };
   const goal = reached() + ticks;
   await until(() => reached() >= goal);
-}
-
-/** Sends the path as it is written, which fetch would not. */
-async function get(server, path, method = "GET") {
-  const sent = request({ host: "127.0.0.1", port: server.port, path, method }).end();
-  const [response] = await once(sent, "response");
-  return { status: response.statusCode, headers: response.headers, body: await text(response) };
-}
-
-async function open(url) {
-  const socket = new WebSocket(url);
-  socket.closed = once(socket, "close").then(([event]) => `${event.code} ${event.reason}`);
-  await once(socket, "open");
-  return socket;
 }
 
 test("bots play on while malformed messages are refused, and the replay verifies", async (t) => {
@@ -123,7 +56,7 @@ test("bots play on while malformed messages are refused, and the replay verifies
 
 for (const signal of ["SIGTERM", "SIGINT"]) {
   test(`${signal} in mid-match tells the players and finishes every room's replay`, async (t) => {
-    const server = await serve(t);
+    const server = await serve(t, ["--drain-seconds", "0.5"]);
     const crowds = ["a", "b"].map((name) => load(t, server.room(name), 1));
     await until(() => server.joins() === 2);
     assert.equal((await server.stop(signal)).status, 0);
@@ -183,7 +116,7 @@ test("a room's name stays text in the replay's path and in the log", async (t) =
   const { stderr } = await server.stop();
   assert.equal(server.replays().length, 1);
   assert.match(server.replays()[0], /\/%2E%2Ecaf%C3%A9%20%3Cb%3E-\d{8}-\d{6}\.replay$/);
-  assert.doesNotMatch(stderr, /<b>/);
+  assert.match(stderr, /room started game=arena room="\.\.café <b>"\n/);
 });
 
 test("the page is served with its types, and nothing from outside its folder", async (t) => {
@@ -218,24 +151,53 @@ test("the page is served with its types, and nothing from outside its folder", a
 
 test("the game's page is found beside the program, from any folder", async (t) => {
   const root = scratch(t);
-  fs.cpSync(program, join(root, "bin", "retick"));
+  fs.cpSync(PROGRAM, join(root, "bin", "retick"));
   fs.mkdirSync(join(root, "web", "arena"), { recursive: true });
   fs.writeFileSync(join(root, "web", "arena", "index.html"), "beside");
-  const server = await serve(t, [], join(root, "bin", "retick"));
+  const server = await serve(t, [], { program: join(root, "bin", "retick") });
   assert.equal((await get(server, "/")).body, "beside");
 });
 
 test("the limits on rooms and connections are named", async (t) => {
   const few = await serve(t, ["--max-rooms", "1"]);
   await open(few.room("a"));
-  await until(() => /started/.test(few.stderr));
+  await until(() => /room started/.test(few.stderr));
   assert.match(await (await open(few.room("b"))).closed, /^4002 .*limit of 1 rooms/);
 
-  const narrow = await serve(t, ["--max-connections", "1"]);
-  await open(narrow.room("a"));
-  const { status, body } = await get(narrow, "/healthz");
-  assert.equal(status, 503);
-  assert.match(body, /limit of 1 connections/);
+  assert.match((await get(few, "/readyz")).body, /limit of 1 rooms/);
+  assert.equal((await open(few.room("a"))).readyState, WebSocket.OPEN);
+
+  for (const limit of ["--max-connections", "--max-connections-per-address"]) {
+    const narrow = await serve(t, [limit, "2"]);
+    const within = [await open(narrow.room("a")), await open(narrow.room("a"))];
+    assert.match(await (await open(narrow.room("a"))).closed, /^4002 .*limit of 2 connections/);
+    assert.deepEqual(
+      within.map(({ readyState }) => readyState),
+      [WebSocket.OPEN, WebSocket.OPEN],
+    );
+    assert.equal((await get(narrow, "/")).status, 503);
+    assert.equal((await get(narrow, "/healthz")).status, 200);
+  }
+});
+
+test("a busy host opens no more rooms", async (t) => {
+  const server = await serve(t, ["--max-load-percent", "0"]);
+  const bots = load(t, server.room("a"), 1, "--light");
+  await until(async () => (await get(server, "/readyz")).status === 503);
+  assert.match(await (await open(server.room("b"))).closed, /^4002 .*limit of 0% load/);
+  await bots.stop();
+});
+
+test("a request's size and time are limited", async (t) => {
+  const server = await serve(t, ["--limits-handshake-seconds", "0.3"]);
+  const post = (bytes) => fetch(`${server.url}match`, { method: "POST", body: "x".repeat(bytes) });
+  assert.equal((await post(65_536)).status, 200);
+  assert.match(await (await post(65_537)).text(), /limit of 65536 bytes/);
+  const ask = (bytes) => get(server, "/healthz", "GET", { filler: "x".repeat(bytes) });
+  assert.equal((await ask(16_000)).status, 200);
+  assert.match((await ask(16_400)).body, /limit of 16384 bytes/);
+  assert.equal(await text(connect(server.port, "127.0.0.1")), "");
+  assert.match(await (await open(server.room("a"))).closed, /^4004 no Hello within 300 ms/);
 });
 
 test("bad arguments and files are named, and the exit status is not 0", async (t) => {
@@ -247,7 +209,10 @@ test("bad arguments and files are named, and the exit status is not 0", async (t
   for (const [args, cause] of [
     [["serve", "--game", "chess"], /no game is named "chess"; this program has: arena/],
     [[...serving, "--port", server.port], /cannot listen on 127\.0\.0\.1 port \d+: .*in use/],
-    [[...serving, "--port", "65536"], /--port/],
+    [[...serving, "--port", "65536"], /--port must be a whole number from 0 to 65535/],
+    [["serve"], /there is no game to serve/],
+    [["serve", "--game", file], /notes\.txt: this is not a game bundle/],
+    [["serve", "--game", "gone.retick"], /gone\.retick: No such file/],
     [[...serving, "--port", "0", "--replays", join(file, "x")], /cannot write replays to/],
     [[...serving, "--port", "0", "--static", file], /cannot serve .*not a folder/],
     [[...loading, "127.0.0.1/rooms/a"], /not of the form ws:/],

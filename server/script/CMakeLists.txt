@@ -1,0 +1,27 @@
+# Rules in TypeScript, run in QuickJS.
+find_path(RETICK_QUICKJS_INCLUDE_DIR quickjs/quickjs.h REQUIRED)
+find_library(RETICK_QUICKJS_LIBRARY libquickjs.a PATH_SUFFIXES quickjs REQUIRED)
+
+set(abis retick_abi_match retick_abi_controllers retick_abi_math)
+set(declarations offer.mjs)
+foreach(abi ${abis})
+  get_property(own TARGET ${abi} PROPERTY RETICK_DECLARATIONS)
+  list(APPEND declarations ${own})
+endforeach()
+set(binding ${PROJECT_BINARY_DIR}/generated/retick/quickjs.cpp)
+add_custom_command(
+  OUTPUT ${binding}
+  COMMAND ${RETICK_ABI_GENERATOR} quickjs ${binding} ${CMAKE_CURRENT_SOURCE_DIR}/offer.mjs
+  DEPENDS ${declarations} ${RETICK_ABI_GENERATOR_SOURCES}
+  COMMENT "Generating the QuickJS binding"
+  VERBATIM)
+
+add_library(retick_script STATIC js.cpp js_values.cpp script_game.cpp source_lines.cpp)
+retick_batch(retick_script script)
+target_sources(retick_script PRIVATE ${binding})
+target_include_directories(retick_script SYSTEM PRIVATE ${RETICK_QUICKJS_INCLUDE_DIR})
+target_link_libraries(retick_script PUBLIC retick_sim
+                      PRIVATE ${abis} retick_bundle nlohmann_json::nlohmann_json
+                              ${RETICK_QUICKJS_LIBRARY} ${CMAKE_DL_LIBS})
+# QuickJS's macros are C's compound literals.
+target_compile_options(retick_script PRIVATE -Wno-pedantic)
