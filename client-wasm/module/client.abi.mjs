@@ -23,10 +23,14 @@ const Poses = t.output("Poses", {
   positions: t.view(f64),
   rotations: t.view(t.f32),
   solved_again: t.view(t.u8),
+  moved: t.view(u32),
+  version: u32,
 });
 
 const MatchStats = t.output("MatchStats", {
   round_trip_ms: field(f64, "Smoothed."),
+  input_delay_ms: field(f64, "From reading an input to showing its tick."),
+  room_speed: field(f64, "Below 1 while the server cannot keep up."),
   prediction_ticks: field(u32, "From the last confirmed tick to the one shown."),
   rollbacks: field(u53, "Updates that ran ticks again because a guess was wrong."),
   rollback_ticks: field(u32, "How far the last rollback went back."),
@@ -35,11 +39,30 @@ const MatchStats = t.output("MatchStats", {
   confirmed_hash: field(u64, "That hash, as this client worked it out."),
   confirmed_ticks: field(u53, "Ticks whose hash matched the room's."),
   desyncs: field(u32, "Ticks whose hash did not. Each leads to a new snapshot."),
+  reconnects: u32,
+  resets: field(u32, "Reconnects that found the seat or the room gone, and so joined afresh."),
   bytes_received: u53,
   bytes_sent: u53,
 });
 
-const Status = t.enumeration("MatchStatus", { Connecting: 0, Syncing: 1, Playing: 2, Closed: 3 });
+const Status = t.enumeration("MatchStatus", {
+  Connecting: 0,
+  Syncing: 1,
+  Playing: 2,
+  Closed: 3,
+  Reconnecting: 4,
+  Away: 5,
+});
+
+const PageClientDef = t.input("PageClientDef", {
+  join_data: t.bytes,
+  token: t.bytes,
+  spectate: t.bool,
+  prediction_budget_ms: f64,
+  least_input_delay_ms: f64,
+  most_input_delay_ms: f64,
+  smoothing_ms: f64,
+});
 
 /** @type {(call: string, entry?: t.Entry) => t.Entry} */
 const onClient = (call, entry) => ({ ...entry, cpp: `self.client().${call}` });
@@ -48,7 +71,7 @@ const Client = t.as(t.handle("Client", "See client-wasm/client/client.hpp."), "P
 const client = t.methods(Client, {
   create: {
     static: true,
-    params: { game: Game, join_data: t.as(t.bytes, "Bytes") },
+    params: { game: Game, def: PageClientDef },
     returns: Client,
   },
 
@@ -56,6 +79,10 @@ const client = t.methods(Client, {
   take_outgoing: onClient("take_outgoing()", { returns: t.list(t.bytes) }),
   take_deflated: onClient("take_deflated()", { returns: t.optional(Deflated) }),
   inflated: onClient("inflated(snapshot)", { params: { snapshot: t.bytes } }),
+  disconnected: onClient("disconnected(reason)", { params: { reason: Close } }),
+  take_dial: onClient("take_dial()", { returns: t.bool }),
+  set_away: onClient("set_away(away)", { params: { away: t.bool } }),
+  token: onClient("token()", { returns: t.bytes }),
   close: onClient("close(reason)", { params: { reason: Close } }),
   close_reason: onClient("close_reason()", { returns: t.optional(Close) }),
 
@@ -67,7 +94,7 @@ const client = t.methods(Client, {
 
   world: onClient("match().world()", { doc: "Lent, and only to be read.", returns: World }),
   players: onClient("match().players()", { returns: t.list(PlayerId) }),
-  result: onClient("match().result()", { returns: t.optional(t.string) }),
+  result: onClient("result()", { returns: t.optional(t.string) }),
   player: onClient("player()", { returns: t.optional(PlayerId) }),
   status: onClient("status()", {
     returns: t.as(Status, "ClientStatus"),

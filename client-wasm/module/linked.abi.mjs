@@ -7,7 +7,7 @@ export default {
   name: "linked",
   doc: "The game that is linked into the module.",
   typescript: "client-wasm/src/generated/linked.ts",
-  includes: ["client-wasm/module/linked_game.hpp"],
+  includes: ["sim/match/linked_rules.hpp"],
   imports: [match],
   functions: t.functions({ linked_game: { returns: Game, cpp: "Game(make_linked_rules)" } }),
 };

@@ -1,29 +1,42 @@
 // Gives the Client its clock and keeps what it reports between two calls from the page.
 #include "client-wasm/module/page_client.hpp"
 
-#include <chrono>
+#include <string>
 #include <utility>
+
+#include "client-wasm/module/page_clock.hpp"
 
 namespace retick::abi {
 namespace {
 
-Time now() {
-  return std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch());
-}
-
-double in_ms(Duration duration) {
-  return std::chrono::duration<double, std::milli>(duration).count();
+Status check_times(const PageClientDef& def) {
+  for (const double ms : {def.prediction_budget_ms, def.least_input_delay_ms,
+                          def.most_input_delay_ms, def.smoothing_ms}) {
+    if (!(ms >= 0 && ms <= 1000)) {
+      return Error{ErrorCode::InvalidArgument,
+                   "a budget, a delay or a smoothing time must be from 0 to 1000 ms"};
+    }
+  }
+  return {};
 }
 
 }  // namespace
 
-Result<std::unique_ptr<PageClient>> PageClient::create(const Game* game, Bytes join_data) {
+Result<std::unique_ptr<PageClient>> PageClient::create(const Game* game, PageClientDef page_def) {
+  RETICK_TRY(check_times(page_def));
   Result<std::unique_ptr<Rules>> rules = rules_of(game);
   RETICK_TRY(rules);
   auto page = std::make_unique<PageClient>();
   PageClient* self = page.get();
   ClientDef def;
-  def.join_data = std::move(join_data);
+  def.join_data = std::move(page_def.join_data);
+  def.token = std::move(page_def.token);
+  def.spectate = page_def.spectate;
+  def.prediction_budget = from_ms(page_def.prediction_budget_ms);
+  def.input_delay.least = from_ms(page_def.least_input_delay_ms);
+  def.input_delay.most = from_ms(page_def.most_input_delay_ms);
+  self->smoothing_ms_ = page_def.smoothing_ms;
+  def.on_corrected = [self](const Match& match) { self->track_.correct(match.world()); };
   def.clock = now;
   def.before_last_step = [self](const Match& match) { self->track_.remember(match.world()); };
   def.on_confirmed = [self](Tick tick, std::uint64_t hash) {
@@ -40,14 +53,19 @@ void PageClient::receive(ByteView message) { client_->receive(message, now()); }
 void PageClient::update() { client_->update(now()); }
 
 const Poses& PageClient::poses() {
+  const Time time = now();
+  const double elapsed_ms = in_ms(time - std::exchange(blended_at_, time));
+  const double kept = smoothing_ms_ > 0 ? smoothing_ms_ / (smoothing_ms_ + elapsed_ms) : 0;
   return track_.blend(client_->match().world(), client_->tick_fraction(),
-                      client_->resolved_bodies());
+                      client_->resolved_bodies(), static_cast<float>(kept));
 }
 
 MatchStats PageClient::stats() const {
   const ClientStats stats = client_->stats();
   return {
       .round_trip_ms = in_ms(stats.round_trip),
+      .input_delay_ms = in_ms(stats.input_delay),
+      .room_speed = stats.room_speed,
       .prediction_ticks = stats.prediction_depth,
       .rollbacks = stats.rollbacks,
       .rollback_ticks = stats.rollback_ticks,
@@ -56,6 +74,8 @@ MatchStats PageClient::stats() const {
       .confirmed_hash = stats.confirmed_hash,
       .confirmed_ticks = stats.confirmed_ticks,
       .desyncs = stats.desyncs,
+      .reconnects = stats.reconnects,
+      .resets = stats.resets,
       .bytes_received = stats.bytes_received,
       .bytes_sent = stats.bytes_sent,
   };

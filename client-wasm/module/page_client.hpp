@@ -15,6 +15,8 @@ namespace retick::abi {
 /// ClientStats, with its durations as plain numbers.
 struct MatchStats {
   double round_trip_ms = 0;
+  double input_delay_ms = 0;
+  double room_speed = 1;
   std::uint32_t prediction_ticks = 0;
   std::uint64_t rollbacks = 0;
   std::uint32_t rollback_ticks = 0;
@@ -23,6 +25,8 @@ struct MatchStats {
   std::uint64_t confirmed_hash = 0;
   std::uint64_t confirmed_ticks = 0;
   std::uint32_t desyncs = 0;
+  std::uint32_t reconnects = 0;
+  std::uint32_t resets = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t bytes_sent = 0;
 };
@@ -32,9 +36,20 @@ struct Confirmation {
   std::uint64_t hash = 0;
 };
 
+/// The parts of ClientDef that a page can set.
+struct PageClientDef {
+  Bytes join_data;
+  Bytes token;
+  bool spectate = false;
+  double prediction_budget_ms = 8;
+  double least_input_delay_ms = 0;
+  double most_input_delay_ms = 100;
+  double smoothing_ms = 60;  ///< The time in which a correction falls to about a third.
+};
+
 class PageClient {
  public:
-  static Result<std::unique_ptr<PageClient>> create(const Game* game, Bytes join_data);
+  static Result<std::unique_ptr<PageClient>> create(const Game* game, PageClientDef page_def);
 
   Client& client() { return *client_; }
 
@@ -48,6 +63,8 @@ class PageClient {
 
  private:
   PoseTrack track_;
+  double smoothing_ms_ = 0;
+  Time blended_at_{};
   std::vector<Confirmation> confirmations_;
   std::unique_ptr<Client> client_;
 };

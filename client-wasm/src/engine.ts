@@ -5,6 +5,7 @@ import type { WasmSource } from "./abi/source.ts";
 import type { Component } from "./component.ts";
 import * as abi from "./generated/world.ts";
 import { GeometryBlock } from "./geometry-block.ts";
+import { defaultWasm } from "./wasm-url.ts";
 import { World } from "./world.ts";
 
 /** Only `settings`, `seed` and `components` affect results. */
@@ -16,7 +17,7 @@ export class Engine {
   readonly #runtime: Runtime;
 
   /** Starts an instance with a memory of its own, by default from the file beside this one. */
-  static async load(wasm: WasmSource = new URL("./retick.wasm", import.meta.url)): Promise<Engine> {
+  static async load(wasm: WasmSource = defaultWasm()): Promise<Engine> {
     return new Engine(await Runtime.load(wasm));
   }
 

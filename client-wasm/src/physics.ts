@@ -32,7 +32,11 @@ export class Physics extends Queries {
 
   /** Changes the settings given. Wakes every body if gravity changes or sleep is turned off. */
   setSettings(changes: abi.SettingsInit): void {
-    abi.worldSetSettings(this.#rt, this.#access.writer(), amended(this.settings, changes, "settings"));
+    abi.worldSetSettings(
+      this.#rt,
+      this.#access.writer(),
+      amended(this.settings, changes, "settings"),
+    );
   }
 
   // ---- Bodies. Every write wakes the body; moving or destroying one also wakes what it touches.
@@ -72,7 +76,11 @@ export class Physics extends Queries {
   }
 
   /** Refused for a static body. With no angular velocity it keeps its own. */
-  setVelocity(body: BodyId, velocity: Vec3Like, angularVelocity: Vec3Like = this.angularVelocity(body)): void {
+  setVelocity(
+    body: BodyId,
+    velocity: Vec3Like,
+    angularVelocity: Vec3Like = this.angularVelocity(body),
+  ): void {
     abi.worldSetVelocity(this.#rt, this.#access.writer(), body, velocity, angularVelocity);
   }
 
@@ -121,7 +129,12 @@ export class Physics extends Queries {
 
   /** Changes the fields given, and keeps the shape's id. */
   setShape(shape: ShapeId, changes: Partial<abi.ShapeDefInit>): void {
-    abi.worldSetShape(this.#rt, this.#access.writer(), shape, amended(this.shape(shape), changes, "changes"));
+    abi.worldSetShape(
+      this.#rt,
+      this.#access.writer(),
+      shape,
+      amended(this.shape(shape), changes, "changes"),
+    );
   }
 
   moveShape(shape: ShapeId, position: Vec3Like, rotation: QuatLike): void {

@@ -37,12 +37,13 @@ export class Queries {
     return abi.worldSettings(this.#rt, this.#access.reader());
   }
 
-  /** What the last step reported, by type and then by ids: everything, or one type. */
-  events(type?: abi.WorldEventType): abi.WorldEvent[] {
-    const events = abi.worldEvents(this.#rt, this.#access.reader());
-    if (type === undefined) return events;
-    check.numberOf(abi.worldEventTypeValues, type, "type");
-    return events.filter((event) => event.type === type);
+  /** What the last step reported, by type and then by ids: everything, or some types. */
+  events(...types: abi.WorldEventType[]): abi.WorldEvent[] {
+    let bits = types.length === 0 ? 0xffffffff : 0;
+    for (let i = 0; i < types.length; i++) {
+      bits |= 1 << check.numberOf(abi.worldEventTypeValues, types[i], "type");
+    }
+    return abi.worldEvents(this.#rt, this.#access.reader(), bits);
   }
 
   // ---- Bodies and joints
@@ -100,6 +101,11 @@ export class Queries {
 
   shape(shape: ShapeId): abi.ShapeDef {
     return abi.worldShape(this.#rt, this.#access.reader(), shape);
+  }
+
+  /** For drawing a hull, a mesh or a height field: x, y, z for each corner of each triangle. */
+  triangles(shape: abi.GeometryInit | undefined): Float32Array<ArrayBuffer> {
+    return abi.geometryBlockTriangles(this.#rt, shape).slice();
   }
 
   /** As the last step found them. */

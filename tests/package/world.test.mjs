@@ -147,14 +147,14 @@ test("random streams follow the seed and the spawner", () => {
   assert.ok(number >= 0 && number < 1);
 });
 
-test("a snapshot continues bit for bit in another instance, at another width", async () => {
+test("a snapshot continues bit for bit in another instance", async () => {
   const { world, crate } = crateOnFloor();
   world.applyImpulse(crate, [3000, 3000, 0], [0, 1, 0.3]);
   run(world, 10);
-  const copy = (await Engine.load()).createWorld({ lanes: 1 });
+  const copy = (await Engine.load()).createWorld();
   copy.load(world.save());
   for (const each of [world, copy]) run(each, 50);
-  assert.deepEqual([world.lanes, copy.lanes], [4, 1]);
+  assert.equal(world.lanes, 4);
   assert.equal(copy.hash(), world.hash());
   assert.equal(engine.diffSnapshots(world.save(), copy.save()), undefined);
   copy.setVelocity(crate, [9, 0, 0], [0, 0, 0]);

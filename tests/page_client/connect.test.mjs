@@ -6,7 +6,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connect, loadGame, verifyReplay } from "retick";
-import { startDelayProxy } from "../browser/delay_proxy.mjs";
+import { startDelayProxy } from "../../tools/delay-proxy.mjs";
 import { ARENA_WASM, BUILD, startServer, until } from "../browser/server.mjs";
 
 const game = await loadGame(ARENA_WASM);
@@ -62,7 +62,7 @@ test("a shot is heard as predicted, then as confirmed, with no call to update", 
   assert.deepEqual(stages.slice(-2), ["predicted", "confirmed"]);
 });
 
-test("leaving, a broken network and a stopping server each give their own cause", async (t) => {
+test("leaving, a broken network and a stopping server each show as what they are", async (t) => {
   const server = await startServer(t);
   const proxy = await startDelayProxy(server.port, 0);
   t.after(proxy.stop);
@@ -74,10 +74,11 @@ test("leaving, a broken network and a stopping server each give their own cause"
 
   leaver.close();
   assert.equal((await leaver.closed).code, "left");
-  await until("the leaver is gone", () => !stayer.players().includes(leaver.player));
+  await until("the leaver is gone", () => !stayer.players.includes(leaver.player));
   proxy.stop();
-  assert.equal((await cutOff.closed).code, "lost");
-  assert.equal(statuses.at(-1), "closed");
+  await until("the break is noticed", () => statuses.includes("reconnecting"));
+  cutOff.close();
+  await until("the end is told", () => statuses.at(-1) === "closed");
   await server.stop();
   assert.equal((await stayer.closed).code, "shuttingDown");
   assert.ok(stayer.poses.count > 300, "the last state stays readable");

@@ -41,6 +41,16 @@ TEST_F(Drifting, ABodyThatWasPlacedDoesNotStreakThere) {
   EXPECT_EQ(track_.blend(world_, 0.5F, {}).positions[1], 40);
 }
 
+TEST_F(Drifting, ACorrectionIsEasedOutByTheShareThatIsAskedFor) {
+  track_.blend(world_, 1, {});
+  world_.set_pose(body_, {0, 0.4, 0}, {}).expect();
+  track_.correct(world_);
+  for (const double drawn : {0.2, 0.3, 0.35}) {
+    EXPECT_NEAR(track_.blend(world_, 1, {}, 0.5F).positions[1], drawn, 1e-6);
+  }
+  EXPECT_EQ(track_.blend(world_, 1, {}, 0).positions[1], 0.4);
+}
+
 TEST_F(Drifting, AnOlderTickIsNotBlendedWith) {
   track_.remember(world_);
   world_.step();

@@ -77,9 +77,16 @@ export function callable(value: unknown, label: string): void {
 }
 
 /** The entry that a name picks. `what` names the kind of thing in the error. */
-export function found<Entry>(entries: ReadonlyMap<string, Entry>, name: string, what: string): Entry {
+export function found<Entry>(
+  entries: ReadonlyMap<string, Entry>,
+  name: string,
+  what: string,
+): Entry {
   const entry = entries.get(name);
   if (entry !== undefined) return entry;
   const known = [...entries.keys()].join(", ") || "none";
-  throw new RetickError("notFound", `there is no ${what} ${describe(name)}; the game has: ${known}`);
+  throw new RetickError(
+    "notFound",
+    `there is no ${what} ${describe(name)}; the game has: ${known}`,
+  );
 }

@@ -1,5 +1,6 @@
 // Compiles a wasm module from wherever a page or a Node program keeps it.
 import { RetickError } from "../error.ts";
+import * as check from "./check.ts";
 
 /** The address of a .wasm file (or its path, under Node), its bytes, or the compiled module. */
 export type WasmSource = URL | string | BufferSource | WebAssembly.Module;
@@ -14,14 +15,14 @@ function nodeFiles(): Files | undefined {
   return host.process?.getBuiltinModule?.("node:fs") as Files | undefined;
 }
 
-async function download(address: string): Promise<BufferSource> {
+async function download(address: string): Promise<Uint8Array<ArrayBuffer>> {
   const files = nodeFiles();
   if (files && !/^(https?|data|blob):/.test(address)) {
     return files.readFileSync(address.startsWith("file:") ? new URL(address) : address);
   }
   const response = await fetch(address);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response.arrayBuffer();
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 function failure(code: "io" | "unsupported", what: string, cause: unknown): RetickError {
@@ -35,12 +36,25 @@ function compileBytes(bytes: BufferSource, name: string): Promise<WebAssembly.Mo
   });
 }
 
-export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+/** The bytes that a source names or holds. */
+export async function bytesOf(
+  source: URL | string | BufferSource,
+): Promise<Uint8Array<ArrayBuffer>> {
   if (typeof source === "string" || source instanceof URL) {
-    const bytes = await download(String(source)).catch((cause) => {
+    return download(String(source)).catch((cause) => {
       throw failure("io", `cannot read ${source}`, cause);
     });
-    return compileBytes(bytes, String(source));
   }
-  return source instanceof WebAssembly.Module ? source : compileBytes(source, "the module");
+  if (ArrayBuffer.isView(source)) {
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  }
+  return source instanceof ArrayBuffer
+    ? new Uint8Array(source)
+    : check.refuse("source", "an address or bytes", source);
+}
+
+export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  const named = typeof source === "string" || source instanceof URL;
+  return compileBytes(await bytesOf(source), named ? String(source) : "the module");
 }

@@ -22,6 +22,7 @@ export const PRELUDE_NAMES = "Math, console, $sortable";
 const PLUGIN = "retick";
 const GAME = "retick:game";
 const START = "retick:start";
+const NO_DEFAULT = "there is no default export; end the file with export default defineGame({...})";
 
 // esbuild renames whatever would shadow a global that is in use, so this uses the prelude's names.
 const ENTRY = `import game from "${GAME}";
@@ -79,15 +80,18 @@ function plugin(entry: string, sources: Sources): Plugin {
 }
 
 function problemOf({ text, location }: Message, entry: string, sources: Sources): Problem {
+  const message = text.replace(/(?<=^No matching export in ")[^"]+/, (path) =>
+    sources.describe(path).name.replace(/^retick\/rules\/index\.js$/, "retick/rules"),
+  );
   if (!location || location.file === "<stdin>") {
-    const message = text.endsWith('for import "default"')
-      ? "there is no default export; end the file with export default defineGame({ ... })"
-      : text;
-    return { file: sources.describe(entry).name, line: 1, column: 1, message };
+    const unexported = text.endsWith('for import "default"');
+    const file = sources.describe(entry).name;
+    return { file, line: 1, column: 1, message: unexported ? NO_DEFAULT : message };
   }
+  // esbuild counts columns in bytes.
   const before = Buffer.from(location.lineText).subarray(0, location.column).toString();
   const file = sources.describe(location.file).name;
-  return { file, line: location.line, column: before.length + 1, message: text };
+  return { file, line: location.line, column: before.length + 1, message };
 }
 
 /** Throws a RulesError if a file cannot be found or parsed. */
@@ -120,7 +124,7 @@ export async function bundle(entry: string, sources: Sources): Promise<Bundle> {
   const output = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text;
   return {
     code: output(".js") ?? "",
-    map: JSON.parse(output(".map") ?? ""),
+    map: JSON.parse(output(".js.map") ?? ""),
     problems: problems([], warnings),
   };
 }

@@ -53,6 +53,12 @@ function isError(program: Program, node: AnyNode): boolean {
   return named.type === "Identifier" && /(^err|^error|Error)\d*$/.test(named.name);
 }
 
+function isList(program: Program, node: AnyNode): boolean {
+  const value = program.valueOf(node);
+  if (value.type !== "MemberExpression") return value.type === "ArrayExpression";
+  return program.global(value.object)?.endsWith("Array") ?? false;
+}
+
 /** For the property `key` of `object`, whether it is read with a dot or by destructuring. */
 function propertyRefusal(program: Program, key: string, object?: AnyNode): string | undefined {
   if (key === "localeCompare") return `${key} ${LOCAL}; compare with < and >`;
@@ -82,8 +88,9 @@ function propertyRefusal(program: Program, key: string, object?: AnyNode): strin
 function* refusals(program: Program, node: AnyNode): Generator<[Node, string | undefined]> {
   yield [node, syntaxRefusal(program, node)];
   if (node.type === "MemberExpression") {
+    const key = keyOf(node);
     const at = program.global(node.object) ? node : node.property;
-    yield [at, propertyRefusal(program, keyOf(node) ?? "", keyOf(node) ? node.object : undefined)];
+    if (key) yield [at, propertyRefusal(program, key, node.object)];
   }
   if (node.type === "ObjectPattern") {
     const parent = program.parent(node);
@@ -92,6 +99,9 @@ function* refusals(program: Program, node: AnyNode): Generator<[Node, string | u
     for (const each of node.properties) {
       const key = each.type === "Property" && keyOf(each);
       if (key) yield [each, propertyRefusal(program, key, object)];
+      if (key && isSort(key) && object && isList(program, object)) {
+        yield [each, `this ${key} is the engine's own, which differs; call list.${key}(...)`];
+      }
     }
   }
   yield* moduleWrites(program, node);

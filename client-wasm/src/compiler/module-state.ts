@@ -20,7 +20,7 @@ function isInFunction(program: Program, node: Node): boolean {
 
 function isModuleVariable(program: Program, node: Identifier): boolean {
   const scope = program.variable(node)?.scope;
-  if (!scope || scope.type === "class") return false;
+  if (!scope) return false;
   const { type, block } = scope.variableScope;
   return type === "module" || program.isModuleWrapper(block as Node);
 }
@@ -30,7 +30,8 @@ function aliased(program: Program, node: Identifier): AnyNode | null | undefined
   const declarator = program.declared(node);
   if (declarator?.type !== "VariableDeclarator") return undefined;
   const name = program.nameInDeclaration(node);
-  if (name && program.parent(name)?.type === "RestElement") return undefined;
+  // What `...rest` gathers is a copy.
+  if (name && program.code.endsWith("...", name.start)) return undefined;
   const loop = program.parent(program.parent(declarator) as Node);
   return declarator.init ?? (loop?.type === "ForOfStatement" ? loop.right : undefined);
 }
@@ -109,7 +110,7 @@ function changedBy(program: Program, call: CallExpression): AnyNode | undefined 
   if (value.type === "Literal" && value.regex) {
     return /[gy]/.test(value.regex.flags) && /^(exec|test)$/.test(method) ? object : undefined;
   }
-  // Such a value's methods are the game's own, and are linted where they are written.
+  // Such a value's methods are the game's own, and their names prove nothing.
   if (/^(Object|Class|Function)/.test(value.type)) return undefined;
   if (ARRAY_WRITER.test(method)) return object;
   const builtIn = value.type === "NewExpression" && program.global(value.callee);
@@ -129,7 +130,7 @@ function holdersWrittenBy(program: Program, node: AnyNode): (Identifier | undefi
 export function* moduleWrites(program: Program, node: AnyNode): Generator<[Node, string]> {
   for (const holder of holdersWrittenBy(program, node)) {
     if (!holder) continue;
-    const name = program.origin(holder)?.written ?? holder.name;
+    const name = program.writtenName(holder);
     const global = program.global(holder);
     if (isInFunction(program, node)) {
       const cure = "keep it in the world's or a player's state, or in a local variable";

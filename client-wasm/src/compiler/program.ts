@@ -1,6 +1,14 @@
 // A bundle as a syntax tree, with what its names refer to and where each part came from.
 import { type EncodedSourceMap, originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
-import type { AnyNode, AssignmentProperty, Comment, MemberExpression, Node, Property } from "acorn";
+import type {
+  AnyNode,
+  AssignmentProperty,
+  Comment,
+  Identifier,
+  MemberExpression,
+  Node,
+  Property,
+} from "acorn";
 import { parse } from "acorn";
 import { fullAncestor } from "acorn-walk";
 import { analyze, type Reference, type Variable } from "eslint-scope";
@@ -81,6 +89,13 @@ export class Program {
   /** The identifier that declares the variable `node`. */
   nameInDeclaration(node: Node): Node | undefined {
     return this.variable(node)?.identifiers[0] as Node | undefined;
+  }
+
+  /** A variable's name before the bundler changed it. */
+  writtenName(node: Identifier): string {
+    const name = this.origin(node)?.written ?? node.name;
+    // Inside its own body, the bundler calls a class `_Name`.
+    return this.variable(node)?.scope.type === "class" ? name.replace(/^_/, "") : name;
   }
 
   /** The name of the global that `node` is, if it is one. */

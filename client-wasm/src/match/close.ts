@@ -12,6 +12,10 @@ export const CLOSE_CODES = {
   timedOut: 4004,
   tooSlow: 4005,
   roomFailed: 4006,
+  finished: 4007,
+  refused: 4008,
+  replaced: 4009,
+  closedByOperator: 4010,
 } as const;
 
 /** "unreachable" is a socket that never opened. Later versions may add causes. */
@@ -34,8 +38,7 @@ export function errorFor({ code, reason }: Close): ConnectionError {
   return new ConnectionError(cause, reason || `the connection closed with code ${code}`);
 }
 
-/** Scripts may close with only some codes, and with a reason of at most 123 bytes. */
-export function closeSocket(socket: WebSocket, { code, reason }: Close): void {
-  const { read } = new TextEncoder().encodeInto(reason, new Uint8Array(123));
-  socket.close(code >= 4000 && code < 5000 ? code : CLOSE_CODES.left, reason.slice(0, read));
+/** A close frame has room for 123 bytes of reason. */
+export function shortened(reason: string): string {
+  return reason.slice(0, new TextEncoder().encodeInto(reason, new Uint8Array(123)).read);
 }

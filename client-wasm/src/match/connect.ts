@@ -1,57 +1,109 @@
 // connect: from an address and a game to a match in play.
 import * as check from "../abi/check.ts";
 import * as abi from "../generated/client.ts";
-import { CLOSE_CODES } from "./close.ts";
-import { type Game, instantiate, type Schema } from "./game.ts";
+import { CLOSE_CODES, ConnectionError } from "./close.ts";
+import { type Game, instantiate } from "./game.ts";
 import { Link } from "./link.ts";
-import { Match, toBytes } from "./match.ts";
+import { Match } from "./match.ts";
+import { KeptSeat } from "./seat.ts";
+import { type Dial, dialWebSocket } from "./socket.ts";
+import type { TypesOf } from "./types.ts";
 
-export interface ConnectOptions {
-  /** Handed to the rules when the player joins: at most 1 KiB. A string is sent as UTF-8. */
-  join?: string | Uint8Array;
+export interface ConnectOptions<R = unknown> {
+  /** Handed to the rules when the player joins. At most 1 KiB. */
+  join?: TypesOf<R>["joinData"];
+  /** Watches, and takes no slot. */
+  spectate?: boolean;
+  /** For a server that asks for one. */
+  ticket?: string;
   /** Gives up joining. It has no effect once `connect` has resolved. */
   signal?: AbortSignal;
+  /** How quickly a correction is eased out of the poses; 60 unless given. 0 shows it at once. */
+  smoothingMs?: number;
+  /** The client predicts no further than fits in this much of one update; 8 unless given. */
+  predictionBudgetMs?: number;
+  /** Past 150 ms of round trip, ticks are shown later, within these limits: 0 and 100 unless given. */
+  inputDelayMs?: { least?: number; most?: number };
 }
 
 /** An address may be relative to the page, and may say http or https for ws or wss. */
-function socketUrl(address: string | URL): URL {
+function addressOf(address: string | URL, scheme: "ws" | "http"): URL {
   const page = globalThis.location?.href;
   const url = address && URL.canParse(address, page) ? new URL(address, page) : undefined;
   if (!url || !/^(ws|http)s?:$/.test(url.protocol)) {
     check.refuse("url", "a room's address, such as wss://example.org/rooms/lobby", address);
   }
-  url.protocol = url.protocol.replace("http", "ws");
+  url.protocol = url.protocol.replace(/^(ws|http)/, scheme);
   url.hash = "";
   return url;
+}
+
+/** @internal */
+export async function joinThrough<R>(
+  dial: Dial,
+  game: Game<R>,
+  options: ConnectOptions<R>,
+  seat?: KeptSeat,
+): Promise<Match<R>> {
+  const { join, signal, spectate, smoothingMs, predictionBudgetMs, inputDelayMs } = options;
+  const instance = await instantiate(game);
+  signal?.throwIfAborted();
+  const { runtime } = instance;
+  const translator = instance.translator(() => abi.clientWorld(runtime, client));
+  const client: abi.ClientHandle = abi.clientCreate(runtime, instance.handle, {
+    joinData: translator.joinData(join),
+    token: spectate ? undefined : seat?.take(),
+    spectate,
+    smoothingMs,
+    predictionBudgetMs,
+    leastInputDelayMs: inputDelayMs?.least,
+    mostInputDelayMs: inputDelayMs?.most,
+  });
+  const link = new Link(dial, runtime, client);
+
+  const giveUp = () => link.close(CLOSE_CODES.left, "the player gave up joining");
+  signal?.addEventListener("abort", giveUp);
+  return new Promise<Match<R>>((resolve, reject) => {
+    link.onWake = () => {
+      abi.clientUpdate(runtime, client);
+      link.flush();
+      if (link.ended) reject(signal?.aborted ? signal.reason : link.ended);
+      else if (abi.clientStatus(runtime, client) === "playing") {
+        resolve(new Match(game, { runtime, client, link, translator, seat }));
+      }
+    };
+  }).finally(() => signal?.removeEventListener("abort", giveUp));
 }
 
 /**
  * Joins a room, and resolves once this player is in the match. It rejects with a ConnectionError
  * if the room cannot be reached or refuses, and with a RetickError for a bad argument.
  */
-export async function connect<S extends Schema>(
+export async function connect<R>(
   url: string | URL,
-  game: Game<S>,
-  options: ConnectOptions = {},
-): Promise<Match<S>> {
+  game: Game<R>,
+  options: NoInfer<ConnectOptions<R>> = {},
+): Promise<Match<R>> {
   check.object(options, "options");
-  const { join = "", signal } = options;
-  const address = socketUrl(url);
-  const instance = await instantiate(game);
-  signal?.throwIfAborted();
-  const { runtime } = instance;
-  const client = abi.clientCreate(runtime, instance.handle, toBytes(join));
-  const link = new Link(address, runtime, client);
+  const address = addressOf(url, "ws");
+  if (options.ticket !== undefined) {
+    address.searchParams.set("ticket", check.text(options.ticket, "ticket"));
+  }
+  const dial: Dial = (events) => dialWebSocket(address, events);
+  return joinThrough(dial, game, options, globalThis.document && new KeptSeat(address));
+}
 
-  const giveUp = () => link.close(CLOSE_CODES.left, "the player gave up joining");
-  signal?.addEventListener("abort", giveUp);
-  return new Promise<Match<S>>((resolve, reject) => {
-    link.onWake = () => {
-      abi.clientUpdate(runtime, client);
-      link.flush();
-      const slot = abi.clientPlayer(runtime, client);
-      if (link.ended) reject(signal?.aborted ? signal.reason : link.ended);
-      else if (slot !== undefined) resolve(new Match(game, instance, client, link, slot));
-    };
-  }).finally(() => signal?.removeEventListener("abort", giveUp));
+/** Asks a server for a room with space, and resolves with the address to give to `connect`. */
+export async function findRoom(server: string | URL = "."): Promise<URL> {
+  const base = addressOf(server, "http");
+  base.pathname = base.pathname.replace(/\/?$/, "/");
+  const response = await fetch(new URL("match", base), { method: "POST" }).catch(() => {
+    throw new ConnectionError("unreachable", `no answer from ${base}`);
+  });
+  if (!response.ok) {
+    const code = response.status === 503 ? "full" : "refused";
+    throw new ConnectionError(code, (await response.text()).trim());
+  }
+  const { room }: { room: string } = await response.json();
+  return new URL(`rooms/${encodeURIComponent(room)}`, base);
 }

@@ -1,64 +1,64 @@
-// Game: the rules that a page plays by. `connect` and `verifyReplay` take one.
+// Game: the rules that a page plays by.
 import * as check from "../abi/check.ts";
-import { Runtime } from "../abi/runtime.ts";
-import { compile, type WasmSource } from "../abi/source.ts";
-import { RetickError } from "../error.ts";
-import { linkedGame } from "../generated/linked.ts";
-import { type GameDef, type GameHandle, gameDescribe } from "../generated/match.ts";
+import { bytesOf, compile, type WasmSource } from "../abi/source.ts";
+import { defaultWasm } from "../wasm-url.ts";
+import { startCppGame } from "./cpp-game.ts";
+import type { Instance } from "./instance.ts";
+import { startScriptGame } from "./script-game.ts";
 
-/** The types of a game's values: its input, and its components and events by name. */
-export interface Schema {
-  input: object;
-  components: object;
-  events: object;
-}
+declare const rules: unique symbol;
 
-/** For a game whose types are not written down. */
-export interface AnySchema extends Schema {
-  input: Record<string, unknown>;
-  components: Record<string, Record<string, unknown>>;
-  events: Record<string, Record<string, unknown>>;
-}
-
-declare const schema: unique symbol;
-
-export interface Game<S extends Schema = AnySchema> {
+/** Give it to `connect`, `playOffline`, `simulate` or `verifyReplay`, as often as you like. */
+export interface Game<R = unknown> {
   readonly name: string;
   readonly version: number;
   /** Ticks a second. */
   readonly tickRate: number;
   readonly maxPlayers: number;
   /** Carries the types, and does not exist at run time. */
-  readonly [schema]?: S;
+  readonly [rules]?: R;
 }
 
-/** A running copy of a game. Its memory is its own, so the garbage collector frees all of it. */
-export interface Instance {
-  runtime: Runtime;
-  handle: GameHandle;
-  def: GameDef;
+export interface LoadOptions {
+  /** The package's retick.wasm, if it is not beside the package's code. */
+  wasm?: WasmSource;
 }
 
-const starters = new WeakMap<Game<Schema>, () => Promise<Instance>>();
+type Starter = () => Promise<Instance>;
 
-/** Loads a game whose rules are C++, from the module that `retick_add_game_module` builds. */
-export async function loadGame<S extends Schema = AnySchema>(wasm: WasmSource): Promise<Game<S>> {
-  const module = await compile(wasm);
-  if (!WebAssembly.Module.exports(module).some(({ name }) => name === "retick_linked_game")) {
-    throw new RetickError("unsupported", "this wasm file holds no Retick game");
-  }
-  const start = async (): Promise<Instance> => {
-    const runtime = await Runtime.load(module);
-    const handle = linkedGame(runtime);
-    return { runtime, handle, def: gameDescribe(runtime, handle) };
-  };
-  const { name, version, tickRate, maxPlayers } = (await start()).def;
+const starters = new WeakMap<object, Starter>();
+
+async function starterFor(source: WasmSource, { wasm }: LoadOptions): Promise<Starter> {
+  if (source instanceof WebAssembly.Module) return () => startCppGame(source);
+  const file = await bytesOf(source);
+  const isWasm = file[0] === 0 && file[1] === 0x61;
+  const module = await compile(isWasm ? file : (wasm ?? defaultWasm()));
+  return () => (isWasm ? startCppGame(module) : startScriptGame(module, file));
+}
+
+/**
+ * Loads a bundle from `retick build`, or the wasm module of a game in C++. For checked types, write
+ * `loadGame<typeof rules>()` after `import type rules from "./rules.ts"`.
+ */
+export async function loadGame<R = unknown>(
+  source: WasmSource = "game.retick",
+  options: LoadOptions = {},
+): Promise<Game<R>> {
+  check.object(options, "options");
+  const start = await starterFor(source, options);
+  let unused: Instance | undefined = await start();
+  const { name, version, tickRate, maxPlayers } = unused.def;
   const game = Object.freeze({ name, version, tickRate, maxPlayers });
-  starters.set(game, start);
+  starters.set(game, async () => {
+    const first = unused;
+    unused = undefined;
+    return first ?? start();
+  });
   return game;
 }
 
-export function instantiate(game: Game<Schema>): Promise<Instance> {
+/** @internal A copy of the game that has run nothing yet. */
+export function instantiate(game: object): Promise<Instance> {
   const start = starters.get(game) ?? check.refuse("game", "a game from loadGame", game);
   return start();
 }

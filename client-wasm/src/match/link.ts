@@ -1,44 +1,37 @@
-// Link: carries bytes between a WebSocket and the Client in wasm, until either of them ends.
+// Link: carries bytes between the Client in wasm and one socket after another, until the Client ends.
 import type { Runtime } from "../abi/runtime.ts";
 import * as abi from "../generated/client.ts";
-import { CLOSE_CODES, ConnectionError, closeSocket, errorFor } from "./close.ts";
-import { inflate } from "./inflate.ts";
+import { CLOSE_CODES, ConnectionError, errorFor } from "./close.ts";
+import type { Dial, Socket } from "./socket.ts";
+import { inflate } from "./zlib.ts";
 
 const OPEN_TIMEOUT_MS = 10_000;
 /** A hidden tab stretches this to a second or more, but its messages keep arriving. */
 const WAKE_MS = 50;
+/** Closing as "left" would give up the seat. */
+const ABANDONED = { code: CLOSE_CODES.timedOut, reason: "the client is reconnecting" };
 
 export class Link {
   /** Called after each message, now and then without one, and once at the end. */
   onWake = (): void => {};
   readonly #rt: Runtime;
   readonly #client: abi.ClientHandle;
-  readonly #socket: WebSocket;
+  readonly #dial: Dial;
   readonly #timer: ReturnType<typeof setInterval>;
-  #opened = false;
+  #socket: Socket | undefined;
+  #open = false;
+  #everOpened = false;
   #ended: ConnectionError | undefined;
 
-  constructor(url: string | URL, runtime: Runtime, client: abi.ClientHandle) {
+  constructor(dial: Dial, runtime: Runtime, client: abi.ClientHandle) {
     this.#rt = runtime;
     this.#client = client;
-    this.#socket = new WebSocket(url);
-    this.#socket.binaryType = "arraybuffer";
-    this.#socket.onopen = () => {
-      this.#opened = true;
-      this.flush();
-    };
-    this.#socket.onmessage = ({ data }) => this.#receive(data);
-    // Browsers hide why a socket failed, so there is no more to say than this.
-    const broke = () =>
-      this.close(CLOSE_CODES.lost, this.#opened ? "the connection broke" : `no answer from ${url}`);
-    this.#socket.onerror = broke;
-    this.#socket.onclose = ({ code, reason }) =>
-      code === CLOSE_CODES.lost ? broke() : this.close(code, reason);
-
+    this.#dial = dial;
+    this.#redial();
     const deadline = performance.now() + OPEN_TIMEOUT_MS;
     this.#timer = setInterval(() => {
-      if (this.#opened) this.onWake();
-      else if (performance.now() > deadline) broke();
+      if (this.#everOpened) this.onWake();
+      else if (performance.now() > deadline) this.close(CLOSE_CODES.lost, "no answer within 10 s");
     }, WAKE_MS);
   }
 
@@ -56,8 +49,9 @@ export class Link {
   /** Does what the Client has asked for. Call it after anything that may have changed the Client. */
   flush(): void {
     if (this.#ended) return;
-    if (this.#socket.readyState === WebSocket.OPEN) {
-      for (const bytes of abi.clientTakeOutgoing(this.#rt, this.#client)) this.#socket.send(bytes);
+    if (abi.clientTakeDial(this.#rt, this.#client)) this.#redial();
+    if (this.#open) {
+      for (const bytes of abi.clientTakeOutgoing(this.#rt, this.#client)) this.#socket?.send(bytes);
     }
     const deflated = abi.clientTakeDeflated(this.#rt, this.#client);
     if (deflated) void this.#inflate(deflated);
@@ -65,15 +59,30 @@ export class Link {
     if (close) this.#end(close);
   }
 
-  #receive(data: unknown): void {
-    if (this.#ended) return;
-    if (!(data instanceof ArrayBuffer)) {
-      this.close(CLOSE_CODES.malformed, "the server sent text, so it is no Retick room");
-      return;
-    }
-    abi.clientReceive(this.#rt, this.#client, new Uint8Array(data));
-    this.flush();
-    this.onWake();
+  #redial(): void {
+    this.#hangUp(ABANDONED);
+    this.#socket = this.#dial({
+      opened: () => {
+        this.#open = this.#everOpened = true;
+        this.flush();
+      },
+      received: (message) => {
+        abi.clientReceive(this.#rt, this.#client, message);
+        this.flush();
+        this.onWake();
+      },
+      closed: (reason) => {
+        this.#hangUp(ABANDONED);
+        abi.clientDisconnected(this.#rt, this.#client, reason);
+        this.flush();
+      },
+    });
+  }
+
+  #hangUp(reason: abi.Close): void {
+    this.#socket?.close(reason);
+    this.#socket = undefined;
+    this.#open = false;
   }
 
   async #inflate(deflated: abi.Deflated): Promise<void> {
@@ -84,10 +93,10 @@ export class Link {
   }
 
   #end(close: abi.Close): void {
-    const unreachable = !this.#opened && close.code === CLOSE_CODES.lost;
+    const unreachable = !this.#everOpened && close.code === CLOSE_CODES.lost;
     this.#ended = unreachable ? new ConnectionError("unreachable", close.reason) : errorFor(close);
     clearInterval(this.#timer);
-    closeSocket(this.#socket, close);
+    this.#hangUp(close);
     this.onWake();
   }
 }

@@ -2,16 +2,19 @@
 import * as check from "../abi/check.ts";
 import type { Runtime } from "../abi/runtime.ts";
 import * as abi from "../generated/client.ts";
-import { Layout } from "../layout.ts";
 import { CLOSE_CODES, type ConnectionError } from "./close.ts";
-import type { AnySchema, Game, Instance, Schema } from "./game.ts";
+import type { Game } from "./game.ts";
+import type { Translator } from "./instance.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import { keepPoses, type Poses, published } from "./poses.ts";
-import { Tables } from "./tables.ts";
-import { WorldView } from "./world-view.ts";
+import { Poses } from "./poses.ts";
+import type { KeptSeat } from "./seat.ts";
+import type { TypesOf } from "./types.ts";
 
-/** "syncing" is catching up from a new snapshot. Later versions may add states. */
+/**
+ * "syncing" is catching up from a new snapshot, and "away" is a hidden tab. Later versions may add
+ * states.
+ */
 export type MatchStatus = abi.MatchStatus;
 
 /** Each event is heard once as predicted, and then once as confirmed or cancelled. */
@@ -23,95 +26,94 @@ export interface MatchEvent<Value> {
   value: Value;
 }
 
-/** After this long with no `update`, as in a hidden tab, the match updates itself, */
+/** @internal */
+export interface MatchParts {
+  runtime: Runtime;
+  client: abi.ClientHandle;
+  link: Link;
+  translator: Translator;
+  seat: KeptSeat | undefined;
+}
+
+/** After this long with no `update`, the match updates itself, */
 const UNATTENDED_MS = 100;
 /** resting this long in between, or as long as it took, so that a burst of messages costs one. */
 const REST_MS = 15;
 
-export const toBytes = (data: string | Uint8Array): Uint8Array =>
-  typeof data === "string" ? new TextEncoder().encode(data) : data;
-
-export class Match<S extends Schema = AnySchema> {
-  readonly game: Game<S>;
-  /** This player's slot. */
-  readonly player: number;
-  readonly world: WorldView<S>;
-  /** Resolves, and never rejects, with why the connection ended. */
+/** A match in play. It reconnects by itself, and rests while its tab is hidden. */
+export class Match<R = unknown> {
+  readonly game: Game<R>;
+  /** The newest predicted tick. It can be read and searched, but not changed. */
+  readonly world: TypesOf<R>["world"];
+  /** Resolves, and never rejects, with why the match ended for this page. */
   readonly closed: Promise<ConnectionError>;
 
   readonly #rt: Runtime;
   readonly #client: abi.ClientHandle;
   readonly #link: Link;
-  readonly #input: Layout<S["input"]>;
-  readonly #events: Tables;
+  readonly #translator: Translator;
   readonly #eventListeners = new Map<number, Listeners<abi.HeardEvent>>();
   readonly #statusListeners = new Listeners<MatchStatus>();
   readonly #confirmListeners = new Listeners<abi.Confirmation>();
-  #readInput: (() => Partial<S["input"]>) | undefined;
+  readonly #updateListeners = new Listeners<void>();
+  readonly #poses = new Poses();
+  #posesAreOld = true;
+  #readInput: (() => object) | undefined;
   #toldStatus: MatchStatus;
-  #keptPoses: abi.Poses | undefined;
-  #poses: Poses | undefined;
   #attendedAt = performance.now();
   #restsUntil = 0;
 
   /** @internal Use connect. */
-  constructor(
-    game: Game<S>,
-    instance: Instance,
-    client: abi.ClientHandle,
-    link: Link,
-    slot: number,
-  ) {
-    const { runtime, def } = instance;
+  constructor(game: Game<R>, { runtime, client, link, translator, seat }: MatchParts) {
     this.#rt = runtime;
     this.#client = client;
     this.#link = link;
-    this.#input = new Layout(def.input);
-    this.#events = new Tables("event", def.events);
+    this.#translator = translator;
     this.#toldStatus = this.status;
     this.game = game;
-    this.player = slot;
-    const components = new Tables("component", def.components);
-    this.world = new WorldView(runtime, () => abi.clientWorld(runtime, client), components);
+    this.world = translator.world as never;
+    const ending = new AbortController();
     this.closed = new Promise((resolve) => {
       link.onWake = () => {
         if (!link.ended) return this.#updateIfUnattended();
         resolve(link.ended);
+        ending.abort();
+        this.#posesAreOld = true;
         this.#tellListeners();
       };
     });
+    if (globalThis.document) this.#followPage(seat, ending);
   }
 
-  /** Reads the input, confirms what has arrived, rolls back at most once and predicts up to now. */
+  /** Call it once for each drawn frame. It reads the input, rolls back at most once and predicts. */
   update(): void {
     this.#update();
     this.#attendedAt = performance.now();
   }
 
   /** `read` is asked for the input in every update. Fields left out are neutral. */
-  onInput(read: () => Partial<S["input"]>): void {
-    if (typeof read !== "function") check.refuse("read", "a function", read);
+  onInput(read: () => TypesOf<R>["input"]): void {
+    check.callable(read, "read");
     this.#readInput = read;
   }
 
-  /** Reaches the rules once, in the order sent. A string is sent as UTF-8. */
-  sendCommand(data: string | Uint8Array): void {
-    abi.clientSendCommand(this.#rt, this.#client, toBytes(data));
+  /** Reaches the rules once, in the order sent, across reconnects too. */
+  sendCommand(...command: TypesOf<R>["command"]): void {
+    abi.clientSendCommand(this.#rt, this.#client, this.#translator.command(...command));
     this.#link.flush();
   }
 
-  /** Returns the function that stops listening, as `onStatus` and `onConfirm` do. */
-  onEvent<Type extends keyof S["events"] & string>(
+  /** Returns the function that stops listening, as the next three do. */
+  onEvent<Type extends keyof TypesOf<R>["events"] & string>(
     type: Type,
-    listener: (event: MatchEvent<S["events"][Type]>) => void,
+    listener: (event: MatchEvent<TypesOf<R>["events"][Type]>) => void,
   ): () => void {
-    if (typeof listener !== "function") check.refuse("listener", "a function", listener);
-    const { id, layout } = this.#events.find(type);
+    check.callable(listener, "listener");
+    const { id, decode } = this.#translator.event(type);
     const listeners = this.#eventListeners.get(id) ?? new Listeners();
     this.#eventListeners.set(id, listeners);
     return listeners.add(({ stage, tick, event }) => {
-      const value = layout.decode(event.value) as S["events"][Type];
-      listener({ stage, tick, subject: event.subject, value });
+      listener({ stage, tick, subject: event.subject, value: decode(event.value) as never });
     });
   }
 
@@ -124,22 +126,43 @@ export class Match<S extends Schema = AnySchema> {
     return this.#confirmListeners.add(listener);
   }
 
+  /** Called at the end of every update, before any event of that update is heard. */
+  onUpdate(listener: () => void): () => void {
+    return this.#updateListeners.add(listener);
+  }
+
   /** Where to draw the bodies, as of the last update. */
-  get poses(): Poses {
-    if (!this.#poses) {
-      this.#keptPoses = keepPoses(abi.clientPoses(this.#rt, this.#client), this.#keptPoses);
-      this.#poses = published(this.#keptPoses);
-    }
+  get poses(): Readonly<Poses> {
+    if (this.#posesAreOld) this.#poses.take(abi.clientPoses(this.#rt, this.#client));
+    this.#posesAreOld = false;
     return this.#poses;
   }
 
-  /** The slots of the players in the match. */
-  players(): number[] {
-    return abi.clientPlayers(this.#rt, this.#client);
+  /** This page's slot. A spectator has none. */
+  get slot(): number | undefined {
+    return abi.clientPlayer(this.#rt, this.#client);
+  }
+
+  /** This page's player. */
+  get player(): TypesOf<R>["player"] | undefined {
+    const { slot } = this;
+    return slot === undefined ? undefined : (this.#translator.player(slot) as never);
+  }
+
+  /** In slot order. */
+  get players(): TypesOf<R>["player"][] {
+    const slots = abi.clientPlayers(this.#rt, this.#client);
+    return slots.map((slot) => this.#translator.player(slot)) as never;
   }
 
   get status(): MatchStatus {
     return abi.clientStatus(this.#rt, this.#client);
+  }
+
+  /** What the rules gave to `world.end`, once the room has confirmed it. */
+  get result(): unknown {
+    const json = abi.clientResult(this.#rt, this.#client);
+    return json === undefined ? undefined : JSON.parse(json);
   }
 
   stats(): abi.MatchStats {
@@ -151,26 +174,39 @@ export class Match<S extends Schema = AnySchema> {
     this.#link.close(CLOSE_CODES.left, "the player left");
   }
 
+  #followPage(seat: KeptSeat | undefined, { signal }: AbortController): void {
+    const tellAway = () => {
+      abi.clientSetAway(this.#rt, this.#client, document.hidden);
+      this.#link.flush();
+      this.#tellListeners();
+    };
+    document.addEventListener("visibilitychange", tellAway, { signal });
+    addEventListener("pagehide", () => seat?.keep(abi.clientToken(this.#rt, this.#client)), {
+      signal,
+    });
+    addEventListener("pageshow", () => seat?.take(), { signal });
+    if (document.hidden) tellAway();
+  }
+
   #updateIfUnattended(): void {
     const now = performance.now();
-    if (now - this.#attendedAt > UNATTENDED_MS && now > this.#restsUntil) {
-      this.#update();
-    }
+    if (now - this.#attendedAt > UNATTENDED_MS && now > this.#restsUntil) this.#update();
   }
 
   #update(): void {
     if (this.#link.ended) return;
     const began = performance.now();
     try {
-      const input = this.#input.encode(this.#readInput ? this.#readInput() : {});
-      abi.clientSetInput(this.#rt, this.#client, input);
+      const input = globalThis.document?.hidden ? undefined : this.#readInput?.();
+      abi.clientSetInput(this.#rt, this.#client, this.#translator.input(input ?? {}));
     } finally {
       // A bad input is thrown to the caller, but must not stall the match.
       abi.clientUpdate(this.#rt, this.#client);
       const ended = performance.now();
       this.#restsUntil = ended + Math.max(REST_MS, ended - began);
-      this.#poses = undefined;
+      this.#posesAreOld = true;
       this.#link.flush();
+      this.#updateListeners.tell();
       this.#tellListeners();
     }
   }

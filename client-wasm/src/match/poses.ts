@@ -1,38 +1,63 @@
 // Poses: where to draw every body, in typed arrays.
-import type { BodyId } from "../generated/base.ts";
+import type { BodyId, Position, Quat } from "../generated/base.ts";
 import type * as abi from "../generated/client.ts";
 
-/** Every body, in id order, between the last two ticks. The arrays are used again by later updates. */
-export interface Poses {
-  readonly count: number;
-  readonly ids: ArrayLike<BodyId> & Iterable<BodyId>;
+/**
+ * Every body, in id order, between the last two ticks and with corrections smoothed. Each update
+ * changes it in place.
+ */
+export class Poses {
+  ids: ArrayLike<BodyId> & Iterable<BodyId> = [];
   /** x, y and z for each body. */
-  readonly positions: Float64Array;
+  positions = new Float64Array();
   /** x, y, z and w for each body. */
-  readonly rotations: Float32Array;
+  rotations = new Float32Array();
   /** 1 for each body that the last rollback solved again, and 0 for those it copied or skipped. */
-  readonly solvedAgain: Uint8Array;
-}
+  solvedAgain = new Uint8Array();
+  /** The places of the bodies that are new, or have moved since the poses were last read. */
+  moved = new Uint32Array();
+  /** Changes whenever `ids` does. */
+  version = 0;
 
-/** Copies views of wasm memory, which the next call there would spoil, into `kept` if they fit. */
-export function keepPoses(lent: abi.Poses, kept: abi.Poses | undefined): abi.Poses {
-  const { ids, positions, rotations, solvedAgain } = lent;
-  if (kept?.ids.length !== ids.length) {
-    return {
-      ids: ids.slice(),
-      positions: positions.slice(),
-      rotations: rotations.slice(),
-      solvedAgain: solvedAgain.slice(),
-    };
+  get count(): number {
+    return this.ids.length;
   }
-  kept.ids.set(ids);
-  kept.positions.set(positions);
-  kept.rotations.set(rotations);
-  kept.solvedAgain.set(solvedAgain);
-  return kept;
-}
 
-export function published(poses: abi.Poses): Poses {
-  const ids: ArrayLike<number> & Iterable<number> = poses.ids;
-  return { ...poses, ids: ids as Poses["ids"], count: ids.length };
+  /** A body's place in the arrays, or -1. */
+  indexOf(body: BodyId): number {
+    let [low, high] = [0, this.count];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.ids[middle] < body) low = middle + 1;
+      else high = middle;
+    }
+    return this.ids[low] === body ? low : -1;
+  }
+
+  /** Where a body is drawn, as for a camera that follows it. */
+  position(body: BodyId): Position | undefined {
+    const at = 3 * this.indexOf(body);
+    return at < 0 ? undefined : ([...this.positions.subarray(at, at + 3)] as Position);
+  }
+
+  rotation(body: BodyId): Quat | undefined {
+    const at = 4 * this.indexOf(body);
+    return at < 0 ? undefined : ([...this.rotations.subarray(at, at + 4)] as Quat);
+  }
+
+  /** @internal Copies views of wasm memory, which the next call there would spoil. */
+  take(lent: abi.Poses): void {
+    this.moved = lent.moved.slice();
+    if (lent.version === this.version) {
+      this.positions.set(lent.positions);
+      this.rotations.set(lent.rotations);
+      this.solvedAgain.set(lent.solvedAgain);
+      return;
+    }
+    this.version = lent.version;
+    this.ids = lent.ids.slice() as ArrayLike<number> as Poses["ids"];
+    this.positions = lent.positions.slice();
+    this.rotations = lent.rotations.slice();
+    this.solvedAgain = lent.solvedAgain.slice();
+  }
 }

@@ -1,8 +1,8 @@
 // Checks a replay by simulating it again, in wasm.
 import * as check from "../abi/check.ts";
 import * as abi from "../generated/replay.ts";
-import { type Game, instantiate, type Schema } from "./game.ts";
-import { inflate } from "./inflate.ts";
+import { type Game, instantiate } from "./game.ts";
+import { inflate } from "./zlib.ts";
 
 /** A long replay is fed in pieces, so that wasm never holds all of it. */
 const PIECE_BYTES = 256 * 1024;
@@ -11,9 +11,9 @@ const PIECE_BYTES = 256 * 1024;
  * Resolves only if the file is whole and every recorded hash was reproduced. Otherwise it rejects
  * with a RetickError that names the cause and the ticks before it that were verified.
  */
-export async function verifyReplay(
+export async function verifyReplay<R>(
   file: Blob | Uint8Array | ArrayBuffer,
-  game: Game<Schema>,
+  game: Game<R>,
 ): Promise<abi.VerifiedReplay> {
   if (!(file instanceof Blob || file instanceof Uint8Array || file instanceof ArrayBuffer)) {
     check.refuse("file", "a Blob, a Uint8Array or an ArrayBuffer", file);

@@ -141,8 +141,15 @@ export interface Parts<S extends Schema> {
   prefabs?: Readonly<Record<S["prefabs"], Prefab>>;
 }
 
+declare const schema: unique symbol;
+
+/** Carries a game's types, and does not exist at run time. */
+export interface HasSchema<S extends Schema> {
+  readonly [schema]: S;
+}
+
 /** What `defineGame` returns. */
-export interface Rules<S extends Schema> extends Parts<S>, Hooks<S> {}
+export interface Rules<S extends Schema> extends Parts<S>, Hooks<S>, HasSchema<S> {}
 
 /** The world as hooks see it. `Game` is `typeof` an object with the game's parts. */
 export type World<Game> = GameWorld<SchemaOf<Game>>;
@@ -151,7 +158,19 @@ export type Player<Game> = GamePlayer<SchemaOf<Game>>;
 /** The world as a bot or a page sees it. */
 export type WorldView<Game> = GameView<SchemaOf<Game>>;
 
-type Joined<Input, JoinData, Options, State, Each, Components, Events, Commands, Timers, Prefabs, Levels> = SchemaOf<{
+type Joined<
+  Input,
+  JoinData,
+  Options,
+  State,
+  Each,
+  Components,
+  Events,
+  Commands,
+  Timers,
+  Prefabs,
+  Levels,
+> = SchemaOf<{
   input: Input;
   joinData: JoinData;
   options: Options;
@@ -192,8 +211,36 @@ export function defineGame<
     prefabs?: Readonly<Record<Prefabs, Prefab>>;
     levels?: Readonly<Record<Levels, LevelSource>>;
   } & NoInfer<
-      Hooks<Joined<Input, JoinData, Options, State, Each, Components, Events, Commands, Timers, Record<Prefabs, Prefab>, Record<Levels, LevelSource>>>
+      Hooks<
+        Joined<
+          Input,
+          JoinData,
+          Options,
+          State,
+          Each,
+          Components,
+          Events,
+          Commands,
+          Timers,
+          Record<Prefabs, Prefab>,
+          Record<Levels, LevelSource>
+        >
+      >
     >,
-): Rules<Joined<Input, JoinData, Options, State, Each, Components, Events, Commands, Timers, Record<Prefabs, Prefab>, Record<Levels, LevelSource>>> {
+): Rules<
+  Joined<
+    Input,
+    JoinData,
+    Options,
+    State,
+    Each,
+    Components,
+    Events,
+    Commands,
+    Timers,
+    Record<Prefabs, Prefab>,
+    Record<Levels, LevelSource>
+  >
+> {
   return game as never;
 }

@@ -91,7 +91,10 @@ export class GameWorld<S extends Schema> extends Physics {
   // ---- Bodies
 
   /** Makes a prefab, with any of its fields changed. */
-  spawn(prefab: S["prefabs"], changes?: WithoutOwn<Omit<BodyPrefab, "kind" | "options">> & { options?: object } & Spawning<S>): BodyId;
+  spawn(
+    prefab: S["prefabs"],
+    changes?: WithoutOwn<Omit<BodyPrefab, "kind" | "options">> & { options?: object } & Spawning<S>,
+  ): BodyId;
   /** Makes a body, or what `character`, `vehicle` or `ragdoll` describes. */
   spawn(def: WithoutOwn<Prefab> & Spawning<S>): BodyId;
   spawn(what: string | object, changes: object = {}): BodyId {

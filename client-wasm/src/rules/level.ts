@@ -37,7 +37,12 @@ export function levelOf(name: string, { bounds, nodes }: BakedLevel): Level {
   const shown = nodes.map(({ name, index, role, position, rotation, scale, extras }) => {
     return { name, index, role, position, rotation, scale, extras };
   });
-  return frozen({ name, bounds, nodes: shown, spawns: shown.filter(({ role }) => role === "spawn") });
+  return frozen({
+    name,
+    bounds,
+    nodes: shown,
+    spawns: shown.filter(({ role }) => role === "spawn"),
+  });
 }
 
 /** @internal The level of a game that has none. */
@@ -62,7 +67,8 @@ export function createNode(physics: Physics, node: BakedNode): BodyId {
   const { type, position, rotation, mass } = node;
   const body = physics.createBody({ type, position, rotation });
   const sensor = node.role === "sensor";
-  for (const def of node.shapes) physics.addShape(body, { ...def, shape: geometryOf(def.shape), sensor });
+  for (const def of node.shapes)
+    physics.addShape(body, { ...def, shape: geometryOf(def.shape), sensor });
   if (mass !== undefined) physics.setMass(body, { mass });
   return body;
 }

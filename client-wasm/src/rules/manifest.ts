@@ -40,7 +40,10 @@ function mapped<From, To>(
 ): ByName<To> {
   if (entries !== undefined) check.object(entries, label);
   return Object.fromEntries(
-    Object.entries(entries ?? {}).map(([name, entry]) => [name, convert(entry, `${label}.${name}`)]),
+    Object.entries(entries ?? {}).map(([name, entry]) => [
+      name,
+      convert(entry, `${label}.${name}`),
+    ]),
   );
 }
 
@@ -65,7 +68,8 @@ function checkPrefabs(game: Rules<Schema>, manifest: Manifest): void {
   mapped(game.prefabs, "prefabs", (prefab, label) => {
     check.object(prefab, label);
     for (const name of Object.keys(prefab.with ?? {})) {
-      if (!Object.hasOwn(manifest.components, name)) invalid(`${label}.with.${name} is not in components`);
+      if (!Object.hasOwn(manifest.components, name))
+        invalid(`${label}.with.${name} is not in components`);
     }
   });
 }
@@ -98,7 +102,8 @@ export function manifestOf(game: Rules<Schema>): Manifest {
   }
   for (const hook of HOOKS) if (game[hook] !== undefined) check.callable(game[hook], hook);
   for (const [name, type] of Object.entries(manifest.input)) {
-    if (type.fallback !== undefined) invalid(`input.${name} has a default, but a missing input is all zeros`);
+    if (type.fallback !== undefined)
+      invalid(`input.${name} has a default, but a missing input is all zeros`);
   }
   check.whole(Object.keys(manifest.commands).length, 0, 256, "the number of commands");
   checkHandlers(manifest.commands, game.onCommand, "commands", "onCommand");

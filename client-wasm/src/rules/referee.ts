@@ -33,7 +33,8 @@ export class Referee implements Director {
 
   constructor(game: Rules<Schema>, manifest: Manifest, rt: Runtime, levelsJson: string) {
     const reader = () => this.#handle ?? readOnly();
-    const writer = () => (this.context.turn === undefined ? readOnly() : (this.#handle as WorldHandle));
+    const writer = () =>
+      this.context.turn === undefined ? readOnly() : (this.#handle as WorldHandle);
     this.context = new Context({ rt, reader, writer }, manifest, levelsJson);
     this.prefabs = new Map(Object.entries(game.prefabs ?? {}));
     this.#game = game;
@@ -146,7 +147,8 @@ export class Referee implements Director {
     this.#timers.clear();
     tables.nodeBody.clear();
     tables.focus.clear();
-    if (level !== undefined) tables.control.live(0).level = check.found(this.#levels, level, "level");
+    if (level !== undefined)
+      tables.control.live(0).level = check.found(this.#levels, level, "level");
     for (const [name, value] of Object.entries(options ?? {})) {
       if (value !== undefined) tables.options.live(0)[name] = value;
     }

@@ -74,7 +74,8 @@ export function varied<Def extends object>(prefab: Def, changes: object): Def {
   const def = { ...prefab } as Record<string, unknown>;
   for (const [name, value] of Object.entries(changes)) {
     const old = def[name];
-    if (value !== undefined) def[name] = isGroup(old) && isGroup(value) ? varied(old, value) : value;
+    if (value !== undefined)
+      def[name] = isGroup(old) && isGroup(value) ? varied(old, value) : value;
   }
   return def as Def;
 }

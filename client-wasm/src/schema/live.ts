@@ -16,13 +16,14 @@ class Live {
     const { read, write } = codec;
     return {
       enumerable: true,
-      get: codec.count === 1 && !codec.element
-        ? function (this: Live) {
-            return read(store, this.#key, at);
-          }
-        : function (this: Live) {
-            return compound(store, codec, this.#key, at, label);
-          },
+      get:
+        codec.count === 1 && !codec.element
+          ? function (this: Live) {
+              return read(store, this.#key, at);
+            }
+          : function (this: Live) {
+              return compound(store, codec, this.#key, at, label);
+            },
       set(this: Live, value: never) {
         write(store, this.#key, at, value, label);
       },

@@ -1,5 +1,10 @@
-// Inflates with the host's own zlib, which keeps one out of the wasm module.
+// Deflates and inflates with the host's own zlib, which keeps one out of the wasm module.
 import type { Deflated } from "../generated/client.ts";
+
+export async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
+  const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream("deflate"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
 
 /** No bytes if the stream is damaged or not of the stated size, which is how C++ is told. */
 export async function inflate({ bytes, size }: Deflated): Promise<Uint8Array> {

@@ -1,0 +1,34 @@
+// Builds the npm package's files in dist/, once CMake has made the wasm module and its bindings.
+import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const here = import.meta.dirname;
+const dist = join(here, "dist");
+
+rmSync(dist, { recursive: true, force: true });
+execFileSync(join(here, "../node_modules/.bin/tsc"), ["-p", here], { stdio: "inherit" });
+chmodSync(join(dist, "command/main.js"), 0o755);
+cpSync(join(here, "../build/wasm/bin/retick.wasm"), join(dist, "retick.wasm"));
+
+const program = join(here, "../build/bin/retick");
+if (existsSync(program)) {
+  const packaged = join(dist, `native/${process.platform}-${process.arch}/retick`);
+  cpSync(program, packaged);
+  execFileSync("strip", [packaged]);
+}
+
+// For a plain script tag, which has no import.meta to find the wasm file by.
+await build({
+  entryPoints: [join(dist, "index.js")],
+  outfile: join(dist, "retick.global.js"),
+  bundle: true,
+  minify: true,
+  format: "iife",
+  globalName: "Retick",
+  define: { "import.meta.url": "retickScript" },
+  banner: { js: "var Retick=(retickScript=>{" },
+  footer: { js: "return Retick})(globalThis.document?.currentScript?.src||location.href);" },
+  logLevel: "warning",
+});
