@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { loadGame, verifyReplay } from "retick";
-import { startDelayProxy } from "./delay_proxy.mjs";
+import { startDelayProxy } from "../../tools/delay-proxy.mjs";
 import { needsChromium, openPage } from "./pages.mjs";
 import { readRecordedTicks } from "./replay_reader.mjs";
 import { ARENA_WASM, RETICK, startServer, until } from "./server.mjs";

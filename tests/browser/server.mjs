@@ -29,7 +29,7 @@ export async function startServer(t) {
 
   /** Resolves with the paths of the finished replays. */
   async function stop() {
-    child.kill("SIGTERM");
+    child.kill("SIGINT");
     await exited;
     return (await readdir(folder)).map((name) => join(folder, name));
   }

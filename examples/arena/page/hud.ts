@@ -15,8 +15,7 @@ function scoreRow(match: ArenaMatch, slot: number, score: number, wins: number):
 }
 
 function showScores(match: ArenaMatch): void {
-  const rows = match
-    .players()
+  const rows = match.players
     .map((slot) => ({ slot, score: 0, wins: 0, ...match.world.get("player", slot) }))
     .sort((a, b) => b.score - a.score || a.slot - b.slot)
     .map(({ slot, score, wins }) => scoreRow(match, slot, score, wins));
@@ -35,11 +34,12 @@ function showRound(match: ArenaMatch): void {
   setText("round", `Round ${round.number}`);
   setText("clock", `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
   const result = match.world.tick > round.endsAt ? verdict(match, round.winner) : "";
-  setText("banner", match.status === "syncing" ? "Catching up…" : result);
+  const trouble = match.status === "reconnecting" ? "Reconnecting…" : "Catching up…";
+  setText("banner", match.status === "playing" ? result : trouble);
 }
 
 function showDash(match: ArenaMatch): void {
-  const readyAt = match.world.get("player", match.player)?.dashReadyAt ?? 0;
+  const readyAt = match.world.get("player", match.player ?? NOBODY)?.dashReadyAt ?? 0;
   const ready = Math.min(1, 1 - (readyAt - match.world.tick) / DASH_COOLDOWN_TICKS);
   byId("dash-key", HTMLElement).style.setProperty("--ready", `${100 * ready}%`);
 }

@@ -40,7 +40,7 @@ function play(match: ArenaMatch, stage: Stage): void {
   const labels = new Labels(stage.camera);
   const controls = new Controls(canvas, stage.camera);
   const hud = new Hud();
-  const myBall = () => bodies.balls.get(match.player) ?? new Vector3();
+  const myBall = () => bodies.balls.get(match.player ?? NOBODY) ?? new Vector3();
   stage.scene.add(bodies.group, sparks.mesh);
   match.onInput(() => controls.read(myBall()));
   celebrate(match, labels, sparks);

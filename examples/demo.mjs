@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 
-const USAGE = "usage: ./dev demo [--port 8080] [--host 127.0.0.1] [--bots 5]";
-const built = join(import.meta.dirname, "../../build");
+const USAGE = "usage: ./dev demo [--port 8080] [--host 127.0.0.1] [--bots 3]";
+const built = join(import.meta.dirname, "../build");
 
 /** @type {(host: string) => Promise<string>} 8080, or 0 for any port if that one is taken. */
 async function defaultPort(host) {
@@ -23,12 +23,12 @@ async function defaultPort(host) {
 
 /** @param {string[]} args */
 function retick(...args) {
-  const child = spawn(join(built, "bin/retick"), [...args, "--game", "arena"], {
+  const child = spawn(join(built, "bin/retick"), args, {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit").then(([code]) => Number(code ?? 1));
   const stop = () => {
-    child.kill("SIGTERM");
+    child.kill("SIGINT");
     return exited;
   };
   return { lines: createInterface(child.stdout), exited, stop };
@@ -36,34 +36,52 @@ function retick(...args) {
 
 /** @type {(host: string, port: string, botCount: string) => Promise<number>} The exit code. */
 async function run(host, port, botCount) {
-  const replays = join(built, "replays");
-  const server = retick("serve", "--host", host, "--port", port, "--replays", replays);
-  /** @type {ReturnType<typeof retick> | undefined} */
-  let bots;
+  const config = join(import.meta.dirname, "demo.toml");
+  const server = retick(
+    "serve",
+    "--config",
+    config,
+    "--host",
+    host,
+    "--port",
+    port,
+    "--allow-anyone",
+  );
+  /** @type {ReturnType<typeof retick>[]} */
+  const crowds = [];
+  const stopBots = () => Promise.all(crowds.map((crowd) => crowd.stop()));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     // The bots go first, or they would report the server's going as a fault.
-    process.on(signal, () => Promise.resolve(bots?.stop()).then(server.stop));
+    process.on(signal, () => stopBots().then(server.stop));
   }
 
   server.lines.once("line", (line) => {
     const url = new URL(line.slice(line.indexOf("http://")));
     if (["0.0.0.0", "[::]"].includes(url.hostname)) url.hostname = "localhost";
-    if (botCount !== "0") {
-      bots = retick(
-        "load",
-        `ws://${url.host}/rooms/lobby`,
-        "--players",
-        botCount,
-        "--seconds",
-        "0",
+    for (const name of botCount === "0" ? [] : ["arena", "shooter", "football", "tower"]) {
+      const game = name === "arena" ? name : join(built, "web", name, "game.retick");
+      const room = `ws://${url.host}/games/${name}/rooms/lobby`;
+      crowds.push(
+        retick(
+          "load",
+          room,
+          "--game",
+          game,
+          "--players",
+          botCount,
+          "--seconds",
+          "0",
+          "--threads",
+          "1",
+        ),
       );
     }
     console.log(`\n  Play at ${url}\n`);
-    console.log(`  Each tab is a player. Replays go to ${replays}. Ctrl-C stops.\n`);
+    console.log(`  Each tab is a player. Replays go to ${join(built, "replays")}. Ctrl-C stops.\n`);
   });
 
   const code = await server.exited;
-  await bots?.stop();
+  await stopBots();
   return code;
 }
 
@@ -72,11 +90,11 @@ try {
     options: {
       host: { type: "string", default: "127.0.0.1" },
       port: { type: "string" },
-      bots: { type: "string", default: "5" },
+      bots: { type: "string", default: "3" },
       help: { type: "boolean", short: "h" },
     },
   }).values;
-  if (!/^[0-7]$/.test(bots)) throw new Error(`--bots takes a number from 0 to 7, not "${bots}"`);
+  if (!/^[0-3]$/.test(bots)) throw new Error(`--bots takes a number from 0 to 3, not "${bots}"`);
   if (help) console.log(USAGE);
   else process.exitCode = await run(host, port ?? (await defaultPort(host)), bots);
 } catch (error) {
