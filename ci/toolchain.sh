@@ -62,37 +62,48 @@ enter_toolchain() {
   export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 }
 
-# Installs the npm packages of a folder and its workspaces, if their manifests have changed.
+# Installs the npm packages of a folder, if its manifest has changed.
 install_packages() (
   cd "$root/$1"
-  shopt -s nullglob
-  wanted=$(digest package.json ./*/package.json examples/*/package.json)
+  wanted=$(digest package.json)
   [[ $(cat node_modules/.installed 2>/dev/null) != "$wanted" ]] || return 0
   say "installing npm packages in $PWD"
-  npm install --no-package-lock --no-audit --no-fund --loglevel=error >&2
+  # The package's own `prepare` script calls ./dev, which calls this.
+  npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error >&2
   echo "$wanted" >node_modules/.installed
 )
 
-chromium_on_path() {
+# find_program VARIABLE PACKAGE NAME...: exports the path of the first NAME that is installed.
+# Debian's PACKAGE is installed only where that needs no password.
+find_program() {
+  local variable=$1 package=$2 found=${!1:-}
+  shift 2
+  [[ -n $found ]] || found=$(first_on_path "$@")
+  if [[ -z $found && -f /etc/debian_version ]]; then
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo -n "${apt[@]}")
+    if ((EUID == 0)) || { [[ -n ${CI:-} ]] && sudo -n true 2>/dev/null; }; then
+      say "installing $package for the tests"
+      { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$package"; } >/dev/null ||
+        say "could not install $package"
+      found=$(first_on_path "$@")
+    fi
+  fi
+  [[ -n $found || -z ${CI:-} ]] || fail "the tests need $1 on PATH"
+  [[ -n $found ]] || say "the tests that need $1 will be skipped: it is not on PATH"
+  export "$variable=$found"
+}
+
+first_on_path() {
   local name
-  for name in chromium chromium-browser google-chrome; do
-    command -v "$name" && return
+  for name in "$@"; do
+    PATH=$PATH:/usr/sbin command -v "$name" && return
   done
   true
 }
 
-# Sets RETICK_CHROMIUM. Debian's package is installed only where that needs no password.
-find_chromium() {
-  export RETICK_CHROMIUM=${RETICK_CHROMIUM:-$(chromium_on_path)}
-  if [[ -z $RETICK_CHROMIUM && -f /etc/debian_version ]]; then
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-    ((EUID == 0)) || apt=(sudo -n "${apt[@]}")
-    if ((EUID == 0)) || { [[ -n ${CI:-} ]] && sudo -n true 2>/dev/null; }; then
-      say "installing Chromium for the browser tests"
-      { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends chromium; } >/dev/null ||
-        say "could not install Chromium"
-      RETICK_CHROMIUM=$(chromium_on_path)
-    fi
-  fi
-  [[ -n $RETICK_CHROMIUM || -z ${CI:-} ]] || fail "the browser tests need Chromium on PATH"
+find_test_programs() {
+  find_program RETICK_CHROMIUM chromium chromium chromium-browser google-chrome
+  find_program RETICK_FIREFOX firefox-esr firefox firefox-esr
+  find_program RETICK_NGINX nginx-light nginx
 }

@@ -41,26 +41,15 @@ function(retick_add_abi target)
   target_link_libraries(${target} PUBLIC ${arg_LIBS})
   # The glue only moves arguments about, and its size counts in every download.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+  retick_small_download(${target})
   retick_no_exceptions(${target})
-  if(EMSCRIPTEN)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
-  endif()
 endfunction()
 
-# retick_add_wasm_module(TARGET [NAME FILE_STEM] ABIS TARGET... [SOURCES FILE...] [LIBS TARGET...])
-# Links build/wasm/bin/NAME.wasm, which exports the ABIS and all that they import, and writes their
-# TypeScript bindings. The module has no JavaScript of its own: Runtime.load, in
-# client-wasm/src/abi/runtime.ts, starts it. A native build leaves it out.
-function(retick_add_wasm_module target)
-  if(NOT EMSCRIPTEN)
-    return()
-  endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME "ABIS;SOURCES;LIBS")
-  if(NOT arg_NAME)
-    set(arg_NAME ${target})
-  endif()
+# retick_list_exports(TARGET ABI...)
+# Sets `exports` to a generated list of the ABIs' functions, and `declarations` to their sources.
+function(retick_list_exports target)
   set(declarations "")
-  foreach(abi ${arg_ABIS})
+  foreach(abi ${ARGN})
     get_property(own TARGET ${abi} PROPERTY RETICK_DECLARATIONS)
     list(APPEND declarations ${own})
   endforeach()
@@ -75,6 +64,26 @@ function(retick_add_wasm_module target)
     DEPENDS ${scripts} ${RETICK_ABI_GENERATOR_SOURCES}
     COMMENT "Listing the exports of ${target}"
     VERBATIM)
+  return(PROPAGATE exports declarations)
+endfunction()
+
+# With the stack lowest in memory, an overflow traps and cannot overwrite the state.
+set(RETICK_WASM_LINK_FLAGS --no-entry -sSTANDALONE_WASM -sWASM_BIGINT -sFILESYSTEM=0
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sSTACK_SIZE=512KB -Wl,--stack-first)
+
+# retick_add_wasm_module(TARGET [NAME FILE_STEM] ABIS TARGET... [SOURCES FILE...] [LIBS TARGET...])
+# Links build/wasm/bin/NAME.wasm, which exports the ABIS and all that they import, and writes their
+# TypeScript bindings. The module has no JavaScript of its own: Runtime.load, in
+# client-wasm/src/abi/runtime.ts, starts it. A native build leaves it out.
+function(retick_add_wasm_module target)
+  if(NOT EMSCRIPTEN)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME "ABIS;SOURCES;LIBS")
+  if(NOT arg_NAME)
+    set(arg_NAME ${target})
+  endif()
+  retick_list_exports(${target} ${arg_ABIS})
   # The bindings live in the source tree, beside the code that imports them, so CMake cannot track
   # them; the generator rewrites only what has changed.
   add_custom_target(${target}_bindings COMMAND ${RETICK_ABI_GENERATOR} typescript ${declarations}
@@ -86,9 +95,5 @@ function(retick_add_wasm_module target)
   target_link_libraries(${target} PRIVATE ${arg_ABIS} ${arg_LIBS})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME} SUFFIX .wasm
                                              LINK_DEPENDS ${exports})
-  target_link_options(${target} PRIVATE
-    --no-entry -sSTANDALONE_WASM -sWASM_BIGINT -sFILESYSTEM=0 -sEXPORTED_FUNCTIONS=@${exports}
-    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sSTACK_SIZE=512KB
-    # With the stack lowest in memory, an overflow traps and cannot overwrite the state.
-    -Wl,--stack-first)
+  target_link_options(${target} PRIVATE ${RETICK_WASM_LINK_FLAGS} -sEXPORTED_FUNCTIONS=@${exports})
 endfunction()

@@ -32,8 +32,9 @@ add_compile_options(-ffunction-sections -fdata-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fno-exceptions -fno-rtti)
-  add_link_options(-msimd128 -fno-exceptions -fno-rtti)
+  set(RETICK_WASM_FLAGS -msimd128 -fno-exceptions -fno-rtti)
+  add_compile_options(${RETICK_WASM_FLAGS})
+  add_link_options(${RETICK_WASM_FLAGS})
 endif()
 
 if(RETICK_SANITIZE)
@@ -42,10 +43,27 @@ if(RETICK_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
+if(RETICK_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(RETICK_SANITIZE_THREADS)
+  # GCC warns of Asio's fences, which ThreadSanitizer does not follow.
+  add_compile_options(-fsanitize=thread $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  add_link_options(-fsanitize=thread)
+endif()
+
 # retick_no_exceptions(TARGET)
 # Builds TARGET without exceptions, as it is built for wasm. RTTI stays on natively, because a
 # class that is derived in code with RTTI needs its base's type information; the wasm build turns
 # both off everywhere and so holds the rule.
 function(retick_no_exceptions target)
   target_compile_options(${target} PRIVATE -fno-exceptions)
+endfunction()
+
+# retick_small_download(TARGET)
+# For code that takes little of a frame's time: in wasm it is built for size alone.
+function(retick_small_download target)
+  if(EMSCRIPTEN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Oz>)
+  endif()
 endfunction()
