@@ -1,10 +1,10 @@
 // What sleeping bodies cost Retick: arena-2000 as it is, and with ten times its sleeping crates.
 // The extra ones stand outside the walls, so the players do exactly the same in both.
-import { Engine } from "retick";
+import { Engine } from "../client-wasm/dist/index.js";
 import { ROLLBACK_TICKS } from "./adapter.mjs";
 import { makeScene } from "./scenes.mjs";
 
-/** @import { BodyId, World } from "retick" */
+/** @import { BodyId, World } from "../client-wasm/dist/index.js" */
 
 const REPEATS = 7;
 const scene = makeScene("arena-2000");

@@ -1,11 +1,13 @@
 // Retick, through its npm package's public API.
 import { readFile } from "node:fs/promises";
-import { Engine, RayBatch } from "retick";
+import { Engine, RayBatch } from "../../client-wasm/dist/index.js";
+
+/** @import * as retick from "../../client-wasm/dist/index.js" */
 import { shapeCache } from "../adapter.mjs";
 
 /** @import { Body, Joint, Scene } from "../scenes.mjs" */
 
-const wasm = new URL(import.meta.resolve("retick/retick.wasm"));
+const wasm = new URL("../../client-wasm/dist/retick.wasm", import.meta.url);
 const compiled = await WebAssembly.compile(await readFile(wasm));
 
 /** What a client keeps. */
@@ -13,14 +15,14 @@ const HISTORY = { ticks: 64 };
 /** Room for the few ticks of the resim check, however large the scene. */
 const CHECK_HISTORY = { ticks: 64, bytes: 2 ** 30 };
 
-/** @param {Engine} engine @param {Body} body @returns {import("retick").GeometryInit} */
+/** @param {Engine} engine @param {Body} body @returns {retick.GeometryInit} */
 function geometry(engine, { shape }) {
   if (shape.type === "hull") return engine.createHull(shape.points);
   if (shape.type === "mesh") return engine.createMesh(shape);
   return shape.type === "box" ? { type: "box", halfExtents: shape.half } : shape;
 }
 
-/** @param {Body} body @param {import("retick").GeometryInit} shape @returns {import("retick").BodyDef} */
+/** @param {Body} body @param {retick.GeometryInit} shape @returns {retick.BodyDef} */
 function bodyDef({ dynamic, position, rotation, density, friction }, shape) {
   return {
     type: dynamic ? "dynamic" : "static",
@@ -31,7 +33,7 @@ function bodyDef({ dynamic, position, rotation, density, friction }, shape) {
   };
 }
 
-/** @param {Joint} joint @param {import("retick").BodyId[]} bodies @returns {import("retick").JointDef} */
+/** @param {Joint} joint @param {retick.BodyId[]} bodies @returns {retick.JointDef} */
 function jointDef({ a, b, anchorA, anchorB, frame, hinge, cone, twist }, bodies) {
   const range = (/** @type {number[] | undefined} */ ends) =>
     ends && { low: ends[0], high: ends[1] };
