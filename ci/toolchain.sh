@@ -73,8 +73,8 @@ install_packages() (
   echo "$wanted" >node_modules/.installed
 )
 
-# find_program VARIABLE PACKAGE NAME...: exports the path of the first NAME that is installed.
-# Debian's PACKAGE is installed only where that needs no password.
+# find_program VARIABLE PACKAGES NAME...: exports the path of the first NAME that is installed.
+# Debian's PACKAGES are installed only where that needs no password.
 find_program() {
   local variable=$1 package=$2 found=${!1:-}
   shift 2
@@ -84,7 +84,7 @@ find_program() {
     ((EUID == 0)) || apt=(sudo -n "${apt[@]}")
     if ((EUID == 0)) || { [[ -n ${CI:-} ]] && sudo -n true 2>/dev/null; }; then
       say "installing $package for the tests"
-      { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$package"; } >/dev/null ||
+      { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends $package; } >/dev/null ||
         say "could not install $package"
       found=$(first_on_path "$@")
     fi
@@ -106,4 +106,41 @@ find_test_programs() {
   find_program RETICK_CHROMIUM chromium chromium chromium-browser google-chrome
   find_program RETICK_FIREFOX firefox-esr firefox firefox-esr
   find_program RETICK_NGINX nginx-light nginx
+}
+
+# What ci/matrix needs. Each prints a path.
+
+# print_program PACKAGES NAME...
+print_program() {
+  find_program program "$@"
+  echo "$program"
+}
+
+# print_foreign_package PLATFORM NAME: the prefix of one package for another platform.
+print_foreign_package() {
+  local prefix=$cache/$1-$2
+  if [[ ! -f $prefix/installed ]]; then
+    MAMBA_ROOT_PREFIX=$cache/mamba "$(find_micromamba)" create --yes --quiet --prefix "$prefix" \
+      --override-channels --channel conda-forge --platform "$1" --no-deps "$2" >&2
+    touch "$prefix/installed"
+  fi
+  echo "$prefix"
+}
+
+# Debian 13's source package, from the mirror that this machine uses. It changes no setting of apt.
+print_quickjs_source() {
+  local folder=$cache/quickjs-source mirror
+  if [[ ! -f $folder/quickjs/VERSION ]]; then
+    rm -rf "$folder"
+    mkdir -p "$folder"/{lists/partial,unpacked}
+    cd "$folder"
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m1 '/debian/$')
+    echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >sources.list
+    local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$folder/sources.list" -o Dir::Etc::sourceparts=-
+      -o "Dir::State::lists=$folder/lists" -o "Dir::Cache=$folder")
+    { "${apt[@]}" update && "${apt[@]}" source --download-only quickjs; } >&2
+    tar -xf quickjs_*.orig.tar.* -C unpacked --strip-components 1
+    mv unpacked quickjs
+  fi
+  echo "$folder/quickjs"
 }

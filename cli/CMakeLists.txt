@@ -12,14 +12,15 @@ add_library(retick_netsim STATIC ${netsim_sources})
 retick_batch(retick_netsim netsim)
 target_link_libraries(retick_netsim PUBLIC retick_client retick_room retick_zlib)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp replay/*.cpp)
 add_library(retick_cli STATIC ${sources})
 retick_batch(retick_cli bots SOURCES bots.cpp)
 retick_batch(retick_cli settings SOURCES find_game.cpp serve_config.cpp serve_settings.cpp)
 retick_batch(retick_cli commands)
 target_include_directories(retick_cli SYSTEM PRIVATE ${RETICK_TOML_INCLUDE_DIR})
 target_link_libraries(retick_cli PUBLIC retick_sim
-                      PRIVATE retick_host retick_script retick_bundle retick_netsim
+                      PRIVATE retick_host retick_script retick_bundle retick_netsim retick_replay_tools
+                              retick_abi_world
                               $<BUILD_LOCAL_INTERFACE:CLI11::CLI11>
                               $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_definitions(retick_cli PRIVATE RETICK_VERSION="${PROJECT_VERSION}")

@@ -3,9 +3,13 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 
 #include "cli/commands.hpp"
+#include "cli/output_file.hpp"
 #include "protocol/inputs.hpp"
+#include "protocol/zlib.hpp"
+#include "replay/recorder.hpp"
 
 namespace retick::cli {
 namespace {
@@ -15,6 +19,7 @@ using Stopwatch = std::chrono::steady_clock;
 struct MatchOptions {
   std::string game;
   std::string options;
+  std::string record;
   std::uint16_t players = 0;
   Tick ticks = 3600;
   std::uint32_t seed = 0;
@@ -44,6 +49,35 @@ class TimedRules final : public Rules {
  private:
   std::unique_ptr<Rules> rules_;
   Stopwatch::duration* spent_;
+};
+
+/// It has no start time, so the same match always gives the same file.
+class Recording {
+ public:
+  Recording(const std::string& path, const Match& match)
+      : file_(path, true), recorder_(match, replay::header_of(match.rules(), "", 0)) {}
+
+  void record(const Frame& frame, const Match& match) {
+    recorder_.record(frame, match);
+    write();
+  }
+
+  void finish() {
+    recorder_.finish();
+    write();
+    file_.finish();
+  }
+
+ private:
+  void write() {
+    for (const replay::Chunk& chunk : recorder_.take_chunks()) {
+      file_.write(writer_.write(chunk));
+    }
+  }
+
+  OutputFile file_;
+  replay::Recorder recorder_;
+  replay::ChunkWriter writer_{deflate_bytes};
 };
 
 /// Guesses three ticks as a client would, and goes back.
@@ -98,18 +132,28 @@ void play_match(const MatchOptions& options) {
                                                   .options = options.options}));
   std::vector<Frame> frames;
   std::vector<std::string> hashes;
+  std::optional<Recording> recording;
+  if (!options.record.empty()) {
+    recording.emplace(options.record, match);
+  }
   while (match.tick() < options.ticks) {
     if (options.rollback && match.tick() % 4 == 3) {
       mispredict(match, frames.back());
     }
     or_throw(match.advance(frames.emplace_back(bots_frame(game, match, options))));
     hashes.push_back(fmt::format("{:016x}", match.hash()));
+    if (recording) {
+      recording->record(frames.back(), match);
+    }
+  }
+  if (recording) {
+    recording->finish();
   }
   nlohmann::ordered_json report{
       {"game", game.name}, {"ticks", match.tick()}, {"hash", hashes.back()}};
   if (options.hashes) {
     report["hashes"] = hashes;
-  } else {
+  } else if (!recording) {
     add_costs(report, game, options, frames);
   }
   print_report(report, options.json);
@@ -129,6 +173,8 @@ void add_match_command(CLI::App& app) {
   command->add_option("--ticks", options->ticks, "How long they play")
       ->check(CLI::Range(1, 10'000'000));
   command->add_option("--seed", options->seed, "Of the match and of the first bot");
+  command->add_option("--record", options->record,
+                      "Write the match to this file as a replay, in place of the costs");
   command->add_flag("--rollback", options->rollback,
                     "Guess wrongly and roll back at every fourth tick");
   command->add_flag("--hashes", options->hashes,

@@ -9,11 +9,8 @@
 #include <system_error>
 
 #include "cli/commands.hpp"
+#include "cli/executable.hpp"
 #include "cli/serve_settings.hpp"
-
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
 
 namespace retick::cli {
 namespace {
@@ -28,19 +25,6 @@ struct ServeOptions {
   std::vector<std::string> games;
   fs::path page;
 };
-
-/// Empty if the system does not say.
-fs::path executable_folder() {
-#ifdef __APPLE__
-  std::string path(4096, '\0');
-  auto size = static_cast<std::uint32_t>(path.size());
-  _NSGetExecutablePath(path.data(), &size);
-#else
-  const std::string path = "/proc/self/exe";
-#endif
-  std::error_code error;
-  return fs::canonical(path.c_str(), error).parent_path();
-}
 
 /// Rooms are of use without their page, so a missing one is only a warning.
 fs::path default_page(const Game& game) {

@@ -1,5 +1,5 @@
 // Builds the npm package's files in dist/, once CMake has made the wasm module and its bindings.
-import { execFileSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -8,7 +8,8 @@ const here = import.meta.dirname;
 const dist = join(here, "dist");
 
 rmSync(dist, { recursive: true, force: true });
-execFileSync(join(here, "../node_modules/.bin/tsc"), ["-p", here], { stdio: "inherit" });
+// Through a shell, because on Windows tsc is a batch file.
+execSync("npx --no -- tsc -p .", { cwd: here, stdio: "inherit" });
 chmodSync(join(dist, "command/main.js"), 0o755);
 cpSync(join(here, "../build/wasm/bin/retick.wasm"), join(dist, "retick.wasm"));
 
@@ -18,6 +19,19 @@ if (existsSync(program)) {
   cpSync(program, packaged);
   execFileSync("strip", [packaged]);
 }
+
+const viewer = join(dist, "viewer");
+await build({
+  entryPoints: ["main.ts", "style.css", "index.html"].map((name) => join(here, "viewer", name)),
+  outdir: viewer,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  loader: { ".html": "copy" },
+  logLevel: "warning",
+});
+cpSync(join(dist, "retick.wasm"), join(viewer, "retick.wasm"));
 
 // For a plain script tag, which has no import.meta to find the wasm file by.
 await build({

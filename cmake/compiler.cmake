@@ -16,18 +16,32 @@ if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
-# A fused multiply-add rounds once where two operations round twice, so it changes results.
-# Without errno, sqrt is one instruction and never a call into libm.
-set(RETICK_ARITHMETIC_FLAGS -ffp-contract=off -fno-math-errno)
-add_compile_options(${RETICK_ARITHMETIC_FLAGS})
+if(MSVC)
+  # Since Visual Studio 2022, /fp:precise fuses no multiply and add.
+  if(MSVC_VERSION LESS 1930)
+    message(FATAL_ERROR "Retick needs Visual Studio 2022 or later")
+  endif()
+  set(RETICK_ARITHMETIC_FLAGS /fp:precise)
+  set(RETICK_USE_VECTORS OFF)
+  add_compile_options(${RETICK_ARITHMETIC_FLAGS} /permissive- /Zc:preprocessor /bigobj /utf-8 /wd5030)
+  add_link_options(/STACK:8388608)
+else()
+  # A fused multiply-add rounds once where two operations round twice, so it changes results.
+  # Without errno, sqrt is one instruction and never a call into libm.
+  set(RETICK_ARITHMETIC_FLAGS -ffp-contract=off -fno-math-errno)
+  add_compile_options(${RETICK_ARITHMETIC_FLAGS})
 
-# Designated initialisers leave out fields on purpose. Wide vectors never cross a library's edge,
-# so their calling convention (psabi) does not matter.
-add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-psabi)
-# GCC takes the sources in a batch for headers, where a member of a file-local type would be a fault.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-# Lets the linker drop what a program does not call.
-add_compile_options(-ffunction-sections -fdata-sections)
+  # Designated initialisers leave out fields on purpose. Wide vectors never cross a library's edge,
+  # so their calling convention (psabi) does not matter.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-psabi)
+  # GCC takes the sources in a batch for headers, where a member of a file-local type would be a fault.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # Lets the linker drop what a program does not call.
+  add_compile_options(-ffunction-sections -fdata-sections)
+endif()
+if(NOT RETICK_USE_VECTORS)
+  add_compile_definitions(RETICK_NO_VECTORS)
+endif()
 
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -57,7 +71,7 @@ endif()
 # class that is derived in code with RTTI needs its base's type information; the wasm build turns
 # both off everywhere and so holds the rule.
 function(retick_no_exceptions target)
-  target_compile_options(${target} PRIVATE -fno-exceptions)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-exceptions>)
 endfunction()
 
 # retick_small_download(TARGET)

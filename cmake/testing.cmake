@@ -9,7 +9,7 @@ endif()
 # Builds the program NAME and gives each of its cases to CTest. Cases run from the repository's
 # root, which is also the macro RETICK_SOURCE_DIR. The wasm build leaves tests out.
 function(retick_add_test name)
-  if(EMSCRIPTEN)
+  if(EMSCRIPTEN OR NOT RETICK_BUILD_TESTS)
     return()
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBS")

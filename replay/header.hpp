@@ -17,10 +17,11 @@ struct ReplayHeader {
   std::uint32_t tick_rate = 0;
   std::string room;
   std::int64_t started_unix_ms = 0;
-  // These let a release that no longer has the game read its inputs and events.
+  // These let a release that no longer has the game read its inputs, events and state.
   std::uint16_t max_players = 0;
   Layout input;
   std::vector<EventDef> events;
+  std::vector<ComponentDef> components;  ///< The game's, then the match's players and result.
   Bytes bundle;  ///< Of a game in TypeScript, so that the replay needs no other file.
 };
 

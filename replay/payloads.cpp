@@ -1,12 +1,15 @@
-// What is inside the header and frames chunks. Stored frames do not share the protocol's encoding,
-// which is free to change.
+// What is inside the header, frames and events chunks. Stored frames do not share the protocol's
+// encoding, which is free to change.
 #include "replay/payloads.hpp"
 
+#include <array>
 #include <utility>
 #include <vector>
 
 namespace retick::replay {
 namespace {
+
+constexpr std::uint32_t kMostTicksPerSecond = 1000;
 
 void write_layout(Writer& out, const Layout& layout) {
   out.varint(layout.fields().size());
@@ -62,6 +65,11 @@ void write_header(Writer& out, const ReplayHeader& header) {
     out.text(event.name);
     write_layout(out, event.layout);
   }
+  out.varint(header.components.size());
+  for (const ComponentDef& component : header.components) {
+    out.text(component.name);
+    write_layout(out, component.layout);
+  }
   out.bytes(header.bundle);
 }
 
@@ -79,7 +87,13 @@ ReplayHeader read_header(Reader& in) {
   for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
     header.events.push_back({in.text(), read_layout(in)});
   }
+  for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
+    header.components.push_back({in.text(), read_layout(in)});
+  }
   header.bundle = in.bytes();
+  if (header.tick_rate < 1 || header.tick_rate > kMostTicksPerSecond) {
+    in.fail();
+  }
   return header;
 }
 
@@ -105,6 +119,30 @@ RecordedFrame read_frame(Reader& in) {
   frame.inputs = in.bytes();
   recorded.hash = in.fixed<std::uint64_t>();
   return recorded;
+}
+
+void write_event(Writer& out, Tick age, const Event& event) {
+  out.varint(age);
+  out.fixed(event.type);
+  out.varint(event.subject);
+  out.bytes(event.value);
+}
+
+RecordedEvent read_event(Reader& in, Tick chunk_tick, const ReplayHeader& header) {
+  RecordedEvent recorded{static_cast<Tick>(chunk_tick + in.varint()),
+                         {in.fixed<EventId>(), in.varint(), in.bytes()}};
+  const auto type = static_cast<std::size_t>(recorded.event.type);
+  if (type >= header.events.size() || !header.events[type].layout.check(recorded.event.value)) {
+    in.fail();
+  }
+  return recorded;
+}
+
+ByteView input_of(const Frame& frame, const Layout& input, PlayerId player) {
+  static constexpr std::array<std::uint8_t, Layout::kMaxBytes> kNeutral{};
+  const std::size_t at = std::size_t{index_of(player)} * input.size();
+  return at + input.size() <= frame.inputs.size() ? ByteView(frame.inputs).subspan(at, input.size())
+                                                  : ByteView(kNeutral).first(input.size());
 }
 
 }  // namespace retick::replay

@@ -3,19 +3,28 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "replay/chunks.hpp"
-#include "replay/track.hpp"
+#include "replay/header.hpp"
+#include "replay/track_writer.hpp"
 #include "sim/match/match.hpp"
 
 namespace retick::replay {
 
+/// Of a replay that this release records.
+ReplayHeader header_of(const Rules& rules, std::string room, std::int64_t started_unix_ms);
+Chunk header_chunk(const ReplayHeader& header, Tick first_tick);
+Chunk geometry_chunk(std::uint64_t hash, ByteView block, Tick tick);
+Chunk keyframe_chunk(Tick tick, std::uint64_t hash, ByteView picture, ByteView snapshot);
+Chunk end_chunk(Tick tick, std::uint64_t hash);
+
 class Recorder {
  public:
   /// Starts from the match as it is now.
-  Recorder(const Match& match, std::string room, std::int64_t started_unix_ms);
+  Recorder(const Match& match, const ReplayHeader& header);
 
   /// Called after each Match::advance.
   void record(const Frame& frame, const Match& match);
@@ -24,16 +33,25 @@ class Recorder {
   /// About a second of play goes into each.
   [[nodiscard]] std::vector<Chunk> take_chunks();
 
+  /// The last one recorded.
+  [[nodiscard]] Tick tick() const { return tick_; }
+
  private:
+  void write_moment(Bytes& out, const Match& match);
   void flush();
   void add_keyframe(const Match& match);
 
   std::uint32_t tick_rate_;
-  Tick first_tick_;
   Tick tick_;
+  Tick keyframe_tick_ = 0;
+  Tick second_tick_;  ///< Where the three payloads below start.
   std::uint64_t hash_;
-  Chunk frames_;
+  Bytes moments_;
+  Bytes events_;
+  Bytes frames_;
   TrackWriter track_;
+  std::set<std::uint64_t> blocks_;  ///< Those written so far.
+  std::vector<Event> tick_events_;
   std::vector<Chunk> chunks_;
 };
 

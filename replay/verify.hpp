@@ -1,57 +1,49 @@
-// Verifies a replay by simulating it again. It does no I/O and holds one chunk at a time.
+// Verifies a replay by simulating it again. It holds one span at a time.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 
-#include "protocol/deflated.hpp"
-#include "replay/header.hpp"
-#include "sim/match/rules.hpp"
+#include "replay/reader.hpp"
 
-namespace retick {
+namespace retick::replay {
 
-/// Makes the rules that a replay was recorded with, or says why it cannot.
-using RulesFinder = std::function<Result<std::unique_ptr<Rules>>(const ReplayHeader&)>;
-
-struct VerifiedReplay {
-  ReplayHeader header;
-  Tick first_tick = 0;
-  Tick last_tick = 0;
-  std::uint64_t last_hash = 0;
+struct VerifyOptions {
+  /// Lets rules other than the recorded ones try, to tell whether a change has altered a result.
+  bool any_rules = false;
+  std::uint32_t lanes = 0;
 };
 
-/// The caller inflates, at its own pace, so that a browser can use DecompressionStream:
-///
-///     for each piece of the file:
-///       verifier.feed(piece);
-///       while (auto chunk = verifier.take_deflated()) verifier.inflated(inflate(*chunk));
-///     return verifier.finish();
-///
-/// After the first error it takes no more, and finish() returns that error.
-class ReplayVerifier {
+class Verifier {
  public:
-  explicit ReplayVerifier(RulesFinder find_rules);
-  ReplayVerifier(ReplayVerifier&&) noexcept;
-  ReplayVerifier& operator=(ReplayVerifier&&) noexcept;
-  ~ReplayVerifier();
+  /// The reader is open, and must outlive the verifier.
+  static Result<Verifier> create(ReplayReader& reader, std::unique_ptr<Rules> rules,
+                                 const VerifyOptions& options = {});
 
-  /// The next bytes of the file, in pieces of any size.
-  void feed(ByteView bytes);
-  /// The next chunk; nothing once more bytes are needed.
-  [[nodiscard]] std::optional<Deflated> take_deflated();
-  /// The chunk last taken. Pass no bytes if inflating failed.
-  void inflated(ByteView chunk);
-  /// True once reading on is of no use.
-  [[nodiscard]] bool failed() const;
-  /// Succeeds only if the file is whole and every recorded hash was reproduced. An error names the
-  /// cause and the ticks before it that were verified.
-  Result<VerifiedReplay> finish();
+  /// Verifies the next span. True once the whole file has been found whole, and every recorded hash
+  /// and keyframe has been reproduced. An error names the cause and the ticks that were verified.
+  /// The track and the events are vouched for by their checksums alone.
+  Result<bool> step();
+
+  /// The last tick that was verified, and its hash.
+  [[nodiscard]] Tick tick() const { return tick_; }
+  [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  Verifier(ReplayReader& reader, Match match);
+
+  Result<bool> check_span();
+  [[nodiscard]] Status compare_keyframe() const;
+
+  ReplayReader* reader_;
+  Match match_;
+  Span span_{.with_track = false};
+  bool started_ = false;
+  Tick tick_ = 0;
+  std::uint64_t hash_ = 0;
+  /// A hash says only that something differs, so the run goes on to the next keyframe to see what.
+  std::optional<Error> mismatch_;
 };
 
-}  // namespace retick
+}  // namespace retick::replay

@@ -9,6 +9,12 @@ retick_small_download(retick_room)
 if(EMSCRIPTEN)
   return()
 endif()
+if(RETICK_BUILD_SCRIPT OR RETICK_BUILD_HOST)
+  add_subdirectory(script)
+endif()
+if(NOT RETICK_BUILD_HOST)
+  return()
+endif()
 
 # Static or header-only, so that the program needs nothing but the system's C library.
 set(OPENSSL_USE_STATIC_LIBS ON)
@@ -38,5 +44,3 @@ target_link_libraries(
 target_compile_definitions(retick_host PRIVATE SPDLOG_FMT_EXTERNAL)
 # The rest takes little of a host's time, and far longer to compile at -O2.
 target_compile_options(retick_host PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Debug>:-O0>)
-
-add_subdirectory(script)

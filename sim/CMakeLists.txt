@@ -11,9 +11,12 @@ retick_no_exceptions(retick_sim)
 
 # The solver's kernel, once for each width. A download has no use for widths that wasm lacks.
 set(width ${CMAKE_CURRENT_SOURCE_DIR}/dynamics/kernel/width)
-target_sources(retick_sim PRIVATE ${width}/scalar.cpp ${width}/lanes4.cpp)
+target_sources(retick_sim PRIVATE ${width}/scalar.cpp)
 set(wide_kernels)
-if(NOT EMSCRIPTEN)
+if(RETICK_USE_VECTORS)
+  target_sources(retick_sim PRIVATE ${width}/lanes4.cpp)
+endif()
+if(RETICK_USE_VECTORS AND RETICK_WIDE_LANES AND NOT EMSCRIPTEN)
   list(APPEND wide_kernels ${width}/lanes8.cpp ${width}/lanes16.cpp)
   target_compile_definitions(retick_sim PRIVATE RETICK_WIDE_KERNELS)
   # These exist to prove that the width changes no result. Optimised, each takes minutes to compile.
@@ -56,8 +59,8 @@ endif()
 # Code that no step runs is built for a small download.
 set(cold_files "/sim/(match|base/(check|result)|math/exp|state/(snapshot|layout|divergence)|dynamics/(mass|geometry_library)|\
 geometry/([a-z_]*builder|quickhull|block)|controllers/(character|controllers|ragdoll|vehicle)|\
-world/(arguments|bodies|body_edit|carried_geometry|create|diff|explosion|internals|joint_arguments|\
-joint_edit|joints|queries|restore|settings|shape_queries|shapes|state_check|world))[./]")
+world/(arguments|bodies|body_edit|carried_geometry|create|diff|explosion|inspect|internals|joint_arguments|\
+joint_edit|joints|queries|restore|settings|shape_queries|shapes|staging|state_check|world))[./]")
 
 list(FILTER sources EXCLUDE REGEX "/base/xxh3.cpp")
 

@@ -38,6 +38,9 @@ struct ClientDef {
   std::function<Time()> clock;
   /// Called in update() once for each tick that matched the room's, with this client's own hash.
   std::function<void(Tick, std::uint64_t hash)> on_confirmed;
+  /// Called in update() each time that a frame of the room's has given the room's hash. After a new
+  /// snapshot, ticks can be repeated or missed.
+  std::function<void(const Frame&, const Match&)> on_frame;
 };
 
 /// The numbers are part of the C ABI.

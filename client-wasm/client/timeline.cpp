@@ -107,6 +107,9 @@ Result<Timeline::Outcome> Timeline::confirm(Frames& frames, std::size_t count, P
     confirmed_inputs_ = sealed.frame.inputs;
     match_.events(tick_events_);
     events_.confirm(confirmed_, tick_events_);
+    if (def_->on_frame) {
+      def_->on_frame(sealed.frame, match_);
+    }
     if (confirmed_ > stats_->confirmed_tick) {  // A resync goes over some ticks again.
       stats_->confirmed_tick = confirmed_;
       stats_->confirmed_hash = sealed.hash;

@@ -1,13 +1,13 @@
-# The Client, the Room and the replay verifier behind a C ABI, and the wasm modules that export them.
+# The Client, the Room and replays behind a C ABI, and the wasm modules that export them.
 add_library(retick_pose_track STATIC pose_track.cpp)
 target_link_libraries(retick_pose_track PUBLIC retick_sim)
 retick_no_exceptions(retick_pose_track)
 retick_small_download(retick_pose_track)
 
 retick_add_abi(retick_abi_client DECLARATION client.abi.mjs SOURCES page_client.cpp
-               LIBS retick_abi_match retick_client retick_pose_track)
-retick_add_abi(retick_abi_replay DECLARATION replay.abi.mjs SOURCES game_verifier.cpp
-               LIBS retick_abi_client retick_replay)
+               LIBS retick_abi_match retick_client retick_pose_track retick_replay)
+retick_add_abi(retick_abi_replay DECLARATION replay.abi.mjs SOURCES page_replay.cpp page_source.cpp
+               LIBS retick_abi_client)
 retick_add_abi(retick_abi_room DECLARATION room.abi.mjs SOURCES page_room.cpp
                LIBS retick_abi_client retick_room)
 retick_add_abi(retick_abi_bundle DECLARATION bundle.abi.mjs LIBS retick_abi_base retick_bundle)

@@ -6,19 +6,19 @@ import * as t from "../../tools/abi/declare.mjs";
 
 const { f64, field, u32, u53, u64 } = t;
 
-export const Deflated = t.output("Deflated", { bytes: t.bytes, size: u32 });
+const Deflated = t.output("Deflated", { bytes: t.bytes, size: u32 });
 export const Close = t.struct("Close", {
   code: t.required(t.u16, "A WebSocket close code."),
   reason: t.required(t.string),
 });
 
-const HeardEvent = t.output("HeardEvent", {
+export const HeardEvent = t.output("HeardEvent", {
   stage: t.enumeration("EventStage", { Predicted: 0, Confirmed: 1, Cancelled: 2 }),
   tick: Tick,
   event: Event,
 });
 
-const Poses = t.output("Poses", {
+export const Poses = t.output("Poses", {
   ids: t.view(f64),
   positions: t.view(f64),
   rotations: t.view(t.f32),
@@ -62,6 +62,7 @@ const PageClientDef = t.input("PageClientDef", {
   least_input_delay_ms: f64,
   most_input_delay_ms: f64,
   smoothing_ms: f64,
+  clip_seconds: f64,
 });
 
 /** @type {(call: string, entry?: t.Entry) => t.Entry} */
@@ -99,6 +100,7 @@ const client = t.methods(Client, {
   status: onClient("status()", {
     returns: t.as(Status, "ClientStatus"),
   }),
+  clip: { params: { bundle: t.as(t.bytes, "Bytes"), unix_ms: u53 }, returns: t.bytes },
   poses: { returns: Poses },
   stats: { returns: MatchStats },
 });

@@ -17,6 +17,9 @@ Status check_times(const PageClientDef& def) {
                    "a budget, a delay or a smoothing time must be from 0 to 1000 ms"};
     }
   }
+  if (!(def.clip_seconds >= 0 && def.clip_seconds <= 3600)) {
+    return Error{ErrorCode::InvalidArgument, "clipSeconds must be from 0 to 3600"};
+  }
   return {};
 }
 
@@ -42,6 +45,13 @@ Result<std::unique_ptr<PageClient>> PageClient::create(const Game* game, PageCli
   def.on_confirmed = [self](Tick tick, std::uint64_t hash) {
     self->confirmations_.push_back({tick, hash});
   };
+  if (page_def.clip_seconds > 0) {
+    self->clips_ = std::make_unique<replay::ClipRecorder>(
+        static_cast<Tick>(page_def.clip_seconds * game->def().tick_rate));
+    def.on_frame = [self](const Frame& frame, const Match& match) {
+      self->clips_->record(frame, match);
+    };
+  }
   Result<Client> client = Client::create(*std::move(rules), std::move(def));
   RETICK_TRY(client);
   page->client_ = std::make_unique<Client>(*std::move(client));
@@ -83,6 +93,15 @@ MatchStats PageClient::stats() const {
 
 std::vector<Confirmation> PageClient::take_confirmations() {
   return std::exchange(confirmations_, {});
+}
+
+Result<Bytes> PageClient::clip(Bytes bundle, std::uint64_t unix_ms) const {
+  if (!clips_) {
+    return Error{ErrorCode::InvalidArgument, "a match keeps clips only if it is given clipSeconds"};
+  }
+  ReplayHeader header = replay::header_of(client_->match().rules(), {}, 0);
+  header.bundle = std::move(bundle);
+  return clips_->clip(std::move(header), static_cast<std::int64_t>(unix_ms));
 }
 
 }  // namespace retick::abi

@@ -8,6 +8,7 @@
 
 #include "client-wasm/client/client.hpp"
 #include "client-wasm/module/pose_track.hpp"
+#include "replay/clip.hpp"
 #include "sim/match/abi/callback_rules.hpp"
 
 namespace retick::abi {
@@ -45,6 +46,7 @@ struct PageClientDef {
   double least_input_delay_ms = 0;
   double most_input_delay_ms = 100;
   double smoothing_ms = 60;  ///< The time in which a correction falls to about a third.
+  double clip_seconds = 0;
 };
 
 class PageClient {
@@ -60,12 +62,15 @@ class PageClient {
   [[nodiscard]] MatchStats stats() const;
   /// The ticks whose hash has matched the room's since the last call.
   std::vector<Confirmation> take_confirmations();
+  /// A replay of the last confirmed ticks. `unix_ms` is now.
+  [[nodiscard]] Result<Bytes> clip(Bytes bundle, std::uint64_t unix_ms) const;
 
  private:
   PoseTrack track_;
   double smoothing_ms_ = 0;
   Time blended_at_{};
   std::vector<Confirmation> confirmations_;
+  std::unique_ptr<replay::ClipRecorder> clips_;
   std::unique_ptr<Client> client_;
 };
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <utility>
 
+#include "sim/math/nlerp.hpp"
+
 namespace retick::abi {
 namespace {
 
@@ -14,13 +16,6 @@ bool was_placed(const BodyState& from, const BodyState& to, float time_step) {
   constexpr float kSlack = 0.5F;
   const float speed = max(length(from.velocity), length(to.velocity));
   return length(to.position - from.position) > 2 * speed * time_step + kSlack;
-}
-
-/// The shorter way round. A tick's turn is small, so a normalised straight line is close enough.
-Quat mix(const Quat& a, const Quat& b, float t) {
-  const float s = (1 - t) * sign(dot(a, b));
-  return normalized(
-      Quat{a.x * s + b.x * t, a.y * s + b.y * t, a.z * s + b.z * t, a.w * s + b.w * t});
 }
 
 }  // namespace
@@ -83,12 +78,12 @@ PoseTrack::Pose PoseTrack::next_pose(Track& track, const BodyState& now, float f
       track.easing = false;
     } else {
       pose = {before->state.position + (now.position - before->state.position) * fraction,
-              mix(before->state.rotation, now.rotation, fraction)};
+              nlerp(before->state.rotation, now.rotation, fraction)};
     }
   }
   if (track.easing) {
     track.offset = track.offset * kept;
-    track.twist = mix(Quat{}, track.twist, kept);
+    track.twist = nlerp(Quat{}, track.twist, kept);
     track.easing = length(track.offset) > 1e-4 || abs(track.twist.w) < 1 - 1e-7F;
   }
   if (!track.easing) {

@@ -36,7 +36,7 @@ export type {
   WheelDef,
   WheelState,
 } from "./generated/controllers.ts";
-export type { ReplayHeader, VerifiedReplay } from "./generated/replay.ts";
+export type { BodyRecord, RecordField, ReplayHeader } from "./generated/replay.ts";
 export type {
   AxisLocks,
   AxisLocksInit,
@@ -103,17 +103,21 @@ export type { Joint, JointDef } from "./joint.ts";
 export type { FieldSpec, FieldSpecs, ValueOf } from "./layout.ts";
 export { type CloseCause, ConnectionError } from "./match/close.ts";
 export { type ConnectOptions, connect, findRoom } from "./match/connect.ts";
+export type { MatchEvent } from "./match/events.ts";
 export { type Game, type LoadOptions, loadGame } from "./match/game.ts";
-export type { Match, MatchEvent, MatchStatus } from "./match/match.ts";
+export type { Match, MatchStatus } from "./match/match.ts";
 export { type OfflineOptions, playOffline } from "./match/offline.ts";
 export type { Poses } from "./match/poses.ts";
-export { verifyReplay } from "./match/replay.ts";
 export { type Simulation, type SimulationOptions, simulate } from "./match/simulation.ts";
 export type { CppSchema, TypesOf } from "./match/types.ts";
 export type { WorldView } from "./match/world-view.ts";
 export type { Physics, QuatLike, Vec3Like } from "./physics.ts";
 export { POSE_LENGTH, type Queries } from "./queries.ts";
 export { NOT_A_TRIANGLE, RayBatch } from "./ray-batch.ts";
+export { type ReplayFile, type ReplayInfo, readReplay } from "./replay/file.ts";
+export { type PlayOptions, playReplay } from "./replay/play.ts";
+export type { Replay, ReplayMark } from "./replay/replay.ts";
+export { type VerifiedReplay, type VerifyOptions, verifyReplay } from "./replay/verify.ts";
 export { box, capsule, cylinder, sphere } from "./shapes.ts";
 export { clamp, quat, vec } from "./vectors.ts";
 export type { World } from "./world.ts";

@@ -5,7 +5,7 @@ target_compile_features(retick_sim PUBLIC cxx_std_20)
 if(EMSCRIPTEN)
   include(${CMAKE_CURRENT_LIST_DIR}/wasm_kit.cmake)
   return()
-elseif(NOT RETICK_BUILD_SERVER)
+elseif(NOT RETICK_BUILD_SERVER OR NOT RETICK_BUILD_HOST)
   return()
 endif()
 
@@ -13,7 +13,7 @@ endif()
 set(server_libraries
     retick_cli retick_linked retick_netsim retick_script retick_abi_math retick_abi_controllers
     retick_abi_match retick_abi_world retick_abi_base retick_host retick_bundle retick_client
-    retick_room retick_replay retick_zlib retick_protocol)
+    retick_room retick_replay_tools retick_replay retick_zlib retick_protocol)
 add_library(retick_server INTERFACE)
 target_link_libraries(retick_server INTERFACE retick_cli retick_linked)
 add_library(retick::server ALIAS retick_server)

@@ -44,7 +44,7 @@ class ReplayFile::Sink {
     if (stopped()) {
       return;
     }
-    const Bytes bytes = chunks_.write({chunk.type, chunk.tick, deflate_bytes(chunk.payload)});
+    const Bytes bytes = chunks_.write(chunk);
     // Flushed chunk by chunk, so that a killed host leaves a file that is whole up to there.
     if ((!file_ && !open()) || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1 ||
         std::fflush(file_.get()) != 0) {
@@ -97,14 +97,14 @@ class ReplayFile::Sink {
   Counter* stops_;
   std::string path_;
   std::unique_ptr<std::FILE, Closer> file_;
-  replay::ChunkWriter chunks_;
+  replay::ChunkWriter chunks_{deflate_bytes};
   std::atomic<std::size_t> waiting_bytes_ = 0;
   std::atomic<bool> stopped_ = false;
 };
 
 ReplayFile::ReplayFile(const std::filesystem::path& prefix, const std::string& room,
                        const Match& match, Workers& disk, Counter& stops)
-    : recorder_(match, room, unix_ms()), disk_(&disk) {
+    : recorder_(match, replay::header_of(match.rules(), room, unix_ms())), disk_(&disk) {
   const auto started = std::chrono::floor<std::chrono::seconds>(system_clock::now());
   sink_ =
       std::make_shared<Sink>(fmt::format("{}-{:%Y%m%d-%H%M%S}", prefix.string(), started), stops);

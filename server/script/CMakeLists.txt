@@ -1,6 +1,21 @@
 # Rules in TypeScript, run in QuickJS.
-find_path(RETICK_QUICKJS_INCLUDE_DIR quickjs/quickjs.h REQUIRED)
-find_library(RETICK_QUICKJS_LIBRARY libquickjs.a PATH_SUFFIXES quickjs REQUIRED)
+if(RETICK_QUICKJS_SOURCE)
+  enable_language(C)
+  cmake_path(GET RETICK_QUICKJS_SOURCE PARENT_PATH RETICK_QUICKJS_INCLUDE_DIR)
+  file(STRINGS ${RETICK_QUICKJS_SOURCE}/VERSION quickjs_version)
+  set(quickjs_sources cutils.c dtoa.c libregexp.c libunicode.c quickjs.c)
+  list(TRANSFORM quickjs_sources PREPEND ${RETICK_QUICKJS_SOURCE}/)
+  add_library(retick_quickjs STATIC ${quickjs_sources})
+  set_target_properties(retick_quickjs PROPERTIES COMPILE_OPTIONS "-w;-fwrapv;${RETICK_ARITHMETIC_FLAGS}")
+  target_compile_definitions(retick_quickjs PRIVATE _GNU_SOURCE CONFIG_VERSION="${quickjs_version}")
+  find_package(Threads REQUIRED)
+  target_link_libraries(retick_quickjs PUBLIC Threads::Threads)
+  set(RETICK_QUICKJS_LIBRARY retick_quickjs)
+else()
+  find_path(RETICK_QUICKJS_INCLUDE_DIR quickjs/quickjs.h REQUIRED)
+  find_library(RETICK_QUICKJS_LIBRARY libquickjs.a PATH_SUFFIXES quickjs REQUIRED)
+endif()
+retick_header_library(retick_json nlohmann nlohmann/json.hpp)
 
 set(abis retick_abi_match retick_abi_controllers retick_abi_math)
 set(declarations offer.mjs)
@@ -21,7 +36,7 @@ retick_batch(retick_script script)
 target_sources(retick_script PRIVATE ${binding})
 target_include_directories(retick_script SYSTEM PRIVATE ${RETICK_QUICKJS_INCLUDE_DIR})
 target_link_libraries(retick_script PUBLIC retick_sim
-                      PRIVATE ${abis} retick_bundle nlohmann_json::nlohmann_json
+                      PRIVATE ${abis} retick_bundle retick_json
                               ${RETICK_QUICKJS_LIBRARY} ${CMAKE_DL_LIBS})
 # QuickJS's macros are C's compound literals.
 target_compile_options(retick_script PRIVATE -Wno-pedantic)

@@ -154,7 +154,7 @@ void try_pack(const Polytopes& pair, const PackedEdges& a, std::span<const std::
   const PackedPoints across = cross(a.line, packed(b.line));
   const Packed size2 = dot(across, across);
   const Packed apart = dot(across, packed(b.start) - a.start);
-  const Packed gap = reversed ? -apart : apart;  // times the size
+  const Packed gap = choose(reversed, -apart, apart);  // times the size
   const PackedInt wide = gap * greater(gap, -gap) > size2 * (to_beat * abs(to_beat));
   const PackedInt skew = size2 > dot(a.line, a.line) * (1e-7F * length_squared(b.line));
   for (auto lanes = lanes_where(opposed & wide & skew); lanes != 0; lanes &= lanes - 1) {

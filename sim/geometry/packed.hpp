@@ -11,22 +11,54 @@
 #include <wasm_simd128.h>
 #endif
 
+#include "sim/geometry/plain_four.hpp"
 #include "sim/math/vec.hpp"
+#include "sim/math/vector_support.hpp"
 
 namespace retick::detail {
 
+#ifdef RETICK_VECTORS
 using Packed = float __attribute__((vector_size(16)));
 using PackedInt = std::int32_t __attribute__((vector_size(16)));
 
-inline Packed packed(float x) { return Packed{x, x, x, x}; }
+template <class Four>
+inline Four choose(PackedInt mask, Four a, Four b) {
+  return mask ? a : b;
+}
+
+template <int... kLane>
+inline Packed shuffled(Packed a) {
+  return __builtin_shufflevector(a, a, kLane...);
+}
+
 inline Packed lesser(Packed a, Packed b) { return b < a ? b : a; }
 inline Packed greater(Packed a, Packed b) { return a < b ? b : a; }
+#else
+using Packed = PlainFour<float>;
+using PackedInt = PlainFour<std::int32_t>;
+
+template <class Four>
+Four choose(PackedInt mask, Four a, Four b) {
+  const auto lane = [&](std::size_t i) { return mask[i] != 0 ? a[i] : b[i]; };
+  return {lane(0), lane(1), lane(2), lane(3)};
+}
+
+template <int... kLane>
+Packed shuffled(Packed a) {
+  return {a[kLane]...};
+}
+
+inline Packed lesser(Packed a, Packed b) { return choose(b < a, b, a); }
+inline Packed greater(Packed a, Packed b) { return choose(a < b, b, a); }
+#endif
+
+inline Packed packed(float x) { return Packed{x, x, x, x}; }
 
 /// Bit i is set where a comparison held in lane i.
 inline std::uint32_t lanes_where(PackedInt mask) {
-#ifdef __SSE2__
+#if defined(RETICK_VECTORS) && defined(__SSE2__)
   return static_cast<std::uint32_t>(_mm_movemask_ps(__builtin_bit_cast(__m128, mask)));
-#elif defined(__wasm_simd128__)
+#elif defined(RETICK_VECTORS) && defined(__wasm_simd128__)
   return wasm_i32x4_bitmask(mask);
 #else
   return static_cast<std::uint32_t>((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
@@ -40,8 +72,8 @@ inline std::uint32_t first_lane(PackedInt mask) {
 
 /// The greatest lane, in every lane.
 inline Packed greatest(Packed a) {
-  const Packed pairs = greater(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
-  return greater(pairs, __builtin_shufflevector(pairs, pairs, 1, 0, 3, 2));
+  const Packed pairs = greater(a, shuffled<2, 3, 0, 1>(a));
+  return greater(pairs, shuffled<1, 0, 3, 2>(pairs));
 }
 
 /// Four points. It has no initialisers, so that room for many costs nothing.

@@ -55,7 +55,7 @@ struct Polytope {
     for (const PackedPoints& pack : packs.subspan(1)) {
       const Packed height = pack.along(direction);
       index += 4;
-      best_index = best < height ? index : best_index;
+      best_index = choose(best < height, index, best_index);
       best = greater(best, height);
     }
     const std::uint32_t lane = first_lane(best == greatest(best));

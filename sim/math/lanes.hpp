@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sim/math/vec.hpp"
+#include "sim/math/vector_support.hpp"
 
 namespace retick::detail {
 
@@ -19,7 +20,7 @@ template <>
 struct RawLanes<1> {
   using Type = float;
 };
-#ifdef __GNUC__
+#ifdef RETICK_VECTORS
 template <>
 struct RawLanes<4> {
   using Type [[gnu::vector_size(16)]] = float;
@@ -33,6 +34,8 @@ struct RawLanes<16> {
   using Type [[gnu::vector_size(64)]] = float;
 };
 using DoublePair [[gnu::vector_size(16)]] = double;
+#else
+using DoublePair = std::array<double, 2>;
 #endif
 
 /// `Unit` is a type from an unnamed namespace. It gives whatever is built on these lanes internal

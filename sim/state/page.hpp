@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "sim/base/inline.hpp"
+#include "sim/math/vector_support.hpp"
 #include "sim/state/rows.hpp"
 
 namespace retick::detail {
 
-#ifdef __GNUC__
+#ifdef RETICK_VECTORS
 using Chunk [[gnu::vector_size(16)]] = std::uint64_t;
 #else
 using Chunk = std::array<std::uint64_t, 2>;

@@ -30,4 +30,17 @@ void survey_bodies(const World& world, std::vector<SurveyedBody>& out) {
   });
 }
 
+std::uint64_t component_hash(const World& world, ComponentId component) {
+  return WorldInternals::engine(world).components[static_cast<std::size_t>(component)]->hash();
+}
+
+void survey_component(const World& world, ComponentId component, std::vector<SurveyedValue>& out) {
+  Table& table = *WorldInternals::engine(world).components[static_cast<std::size_t>(component)];
+  table.hash();
+  out.clear();
+  table.for_each(
+      [&](Slot slot) { out.push_back({table.rows().key(slot)[0], table.last_hash(slot)}); });
+  sort_nearly_sorted(out, [](const SurveyedValue& value) { return value.key; });
+}
+
 }  // namespace retick::detail

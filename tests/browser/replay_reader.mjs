@@ -27,7 +27,9 @@ export function readRecordedTicks(file) {
     const end = at + 32 + file.readUInt32LE(at + 8);
     if (file.toString("latin1", at, at + 4) === "FRMS") {
       let tick = file.readUInt32LE(at + 4);
-      for (const frame of readFrames(inflateSync(file.subarray(at + 32, end)))) {
+      const stored = file.subarray(at + 32, end);
+      const isPlain = stored.length === file.readUInt32LE(at + 12);
+      for (const frame of readFrames(isPlain ? stored : inflateSync(stored))) {
         ticks.set(++tick, frame);
       }
     }

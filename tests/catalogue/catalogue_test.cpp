@@ -68,7 +68,10 @@ TEST_P(EveryScene, RollsBackExactly) {
 TEST_P(EveryScene, MatchesItsGoldenHash) {
   Golden golden = stored_golden();
   ASSERT_EQ(golden.version, kSimulationVersion) << "run ./dev golden";
-  EXPECT_EQ(golden.digests[scene_.name], digest_of(scene_))
+  const std::vector<std::string> hashes = hashes_of(scene_);
+  const auto differing = std::ranges::mismatch(hashes, golden.hashes[scene_.name]).in1;
+  EXPECT_TRUE(hashes == golden.hashes[scene_.name])
+      << "from tick " << differing - hashes.begin() << "; ./dev matrix --quick names the field; "
       << "if the change is meant, raise kSimulationVersion and run ./dev golden";
 }
 
@@ -156,10 +159,10 @@ TEST(Harness, NoticesWhenABodyDependsOnTheCrowd) {
 }
 
 TEST(Golden, ChangesOnlyUnderAHigherVersion) {
-  const Golden stored = *parse_golden(print_golden({3, {{"kept", hex(1)}, {"gone", hex(2)}}}));
-  EXPECT_TRUE(holds(check_golden_update(stored, {3, {{"kept", hex(1)}, {"new", hex(3)}}})));
-  EXPECT_TRUE(holds(check_golden_update(stored, {4, {{"kept", hex(9)}}})));
-  EXPECT_THAT(check_golden_update(stored, {3, {{"kept", hex(9)}}}), Optional(HasSubstr("kept")));
+  const Golden stored = *parse_golden(print_golden({3, {{"kept", {hex(1)}}, {"gone", {hex(2)}}}}));
+  EXPECT_TRUE(holds(check_golden_update(stored, {3, {{"kept", {hex(1)}}, {"new", {hex(3)}}}})));
+  EXPECT_TRUE(holds(check_golden_update(stored, {4, {{"kept", {hex(9)}}}})));
+  EXPECT_THAT(check_golden_update(stored, {3, {{"kept", {hex(9)}}}}), Optional(HasSubstr("kept")));
   EXPECT_THAT(check_golden_update(stored, {2, {}}), Optional(HasSubstr("gone down")));
 }
 

@@ -7,36 +7,41 @@
 
 namespace retick::catalogue {
 
-std::string digest_of(const Scene& scene) {
-  World world = open_scene(scene);
-  std::uint64_t digest = world.hash();
-  while (world.tick() < scene.ticks) {
-    advance(scene, world);
-    digest = fold(digest, world.hash());
+std::vector<std::string> hashes_of(const Scene& scene) {
+  std::vector<std::string> hashes;
+  for (World world = open_scene(scene); hashes.size() <= scene.ticks; advance(scene, world)) {
+    hashes.push_back(hex(world.hash()));
   }
-  return hex(digest);
+  return hashes;
 }
 
 Result<Golden> parse_golden(std::string_view text) {
-  std::istringstream words{std::string(text)};
+  std::istringstream lines{std::string(text)};
   Golden golden;
   std::string name;
-  if (!(words >> name >> golden.version) || name != "simulation_version") {
+  if (!(lines >> name >> golden.version) || name != "simulation_version") {
     return Error{ErrorCode::Damaged, "golden hashes must start with simulation_version"};
   }
-  for (std::string digest; words >> name;) {
-    if (!(words >> digest) || digest.size() != hex(0).size()) {
-      return Error{ErrorCode::Damaged, "golden hashes: no digest follows \"" + name + "\""};
+  for (std::string line; lines >> name && std::getline(lines, line);) {
+    std::istringstream words(line);
+    for (std::string hash; words >> hash;) {
+      if (hash.size() != hex(0).size()) {
+        return Error{ErrorCode::Damaged, "golden hashes: " + name.append(" has a bad hash")};
+      }
+      golden.hashes[name].push_back(hash);
     }
-    golden.digests[name] = digest;
   }
   return golden;
 }
 
 std::string print_golden(const Golden& golden) {
   std::string text = "simulation_version " + std::to_string(golden.version) + "\n";
-  for (const auto& [name, digest] : golden.digests) {
-    text.append(name).append(" ").append(digest).append("\n");
+  for (const auto& [name, hashes] : golden.hashes) {
+    text.append(name);
+    for (const std::string& hash : hashes) {
+      text.append(" ").append(hash);
+    }
+    text.append("\n");
   }
   return text;
 }
@@ -48,9 +53,9 @@ Failure check_golden_update(const Golden& stored, const Golden& fresh) {
                                           : "kSimulationVersion has gone down from " + version;
   }
   std::string changed;
-  for (const auto& [name, digest] : fresh.digests) {
-    if (const auto old = stored.digests.find(name);
-        old != stored.digests.end() && old->second != digest) {
+  for (const auto& [name, hashes] : fresh.hashes) {
+    if (const auto old = stored.hashes.find(name);
+        old != stored.hashes.end() && old->second != hashes) {
       changed += (changed.empty() ? "" : ", ") + name;
     }
   }

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tests/catalogue/compare.hpp"
 #include "tests/catalogue/scene.hpp"
@@ -13,11 +14,10 @@ namespace retick::catalogue {
 
 struct Golden {
   std::uint32_t version = kSimulationVersion;
-  std::map<std::string, std::string> digests;  ///< By scene.
+  std::map<std::string, std::vector<std::string>> hashes;  ///< By scene, from tick 0.
 };
 
-/// Covers the hash of every tick.
-std::string digest_of(const Scene& scene);
+std::vector<std::string> hashes_of(const Scene& scene);
 
 Result<Golden> parse_golden(std::string_view text);
 std::string print_golden(const Golden& golden);

@@ -24,16 +24,24 @@ constexpr std::string_view kUsage = R"(usage: retick_catalogue COMMAND
   check [--scene NAME]                  check promises 1 to 5
   rollback [--scene NAME] [--edits N] [--seed S]
                                         check promise 5 at length; 20000 edits from seed 0
-  trace [--scene NAME] [--ticks N]      print the scene, the tick and the hash of every tick
-  save FILE --scene NAME [--ticks N]    write the snapshot after N ticks
+  trace [FILE] [--scene NAME] [--ticks N] [--lanes N] [--halfway] [--resume]
+                                        print the scene, the tick and the hash of every tick, and
+                                        write the last tick's snapshot to FILE; --halfway writes
+                                        SCENE.snapshot in mid-run, and --resume starts from it
   diff FILE FILE                        name the first record and field that differ
   golden FILE [--force]                 rewrite the golden hashes)";
 
 struct Arguments {
   std::vector<std::string> words;  ///< The command, then its files.
   const Scene* scene = nullptr;
-  std::optional<std::uint64_t> ticks, edits, seed;
+  std::optional<std::uint64_t> ticks, edits, seed, lanes;
   bool force = false;
+  bool halfway = false;
+  bool resume = false;
+
+  [[nodiscard]] std::uint32_t width() const {
+    return static_cast<std::uint32_t>(lanes.value_or(0));
+  }
 
   [[nodiscard]] std::span<const Scene> scenes() const {
     return scene != nullptr ? std::span(scene, 1) : std::span(all_scenes());
@@ -48,6 +56,7 @@ Failure read_option(Arguments& arguments, const std::string& name, const std::st
   std::optional<std::uint64_t>* option = name == "--ticks"   ? &arguments.ticks
                                          : name == "--edits" ? &arguments.edits
                                          : name == "--seed"  ? &arguments.seed
+                                         : name == "--lanes" ? &arguments.lanes
                                                              : nullptr;
   if (option == nullptr) {
     return "unknown option " + name + "\n" + std::string(kUsage);
@@ -70,17 +79,31 @@ Failure write_file(const std::string& path, const std::string& content) {
   return file << content << std::flush ? Failure{} : path + " cannot be written";
 }
 
-Failure build(const Arguments& /*arguments*/) {
+Failure build(const Arguments& arguments) {
 #ifdef __wasm__
   std::cout << "wasm";
-#else
-  std::cout << "native";
+#elif defined(__aarch64__) || defined(_M_ARM64)
+  std::cout << "aarch64";
+#elif defined(__x86_64__) || defined(_M_X64)
+  std::cout << "x86-64";
 #endif
-#ifdef __OPTIMIZE__
-  std::cout << " optimised\n";
-#else
-  std::cout << " unoptimised\n";
+#ifdef _WIN32
+  std::cout << " windows";
 #endif
+#ifdef __clang__
+  std::cout << " clang-" << __clang_major__;
+#elif defined(__GNUC__)
+  std::cout << " g++-" << __GNUC__;
+#elif defined(_MSC_VER)
+  std::cout << " msvc-" << _MSC_VER;
+#endif
+#ifdef NDEBUG
+  std::cout << " Release";
+#else
+  std::cout << " Debug";
+#endif
+  std::cout << " lanes-" << World::create({.lanes = arguments.width()})->lanes() << " version-"
+            << kSimulationVersion << '\n';
   return {};
 }
 
@@ -122,28 +145,47 @@ Failure rollback(const Arguments& arguments) {
   return {};
 }
 
-Failure trace(const Arguments& arguments) {
-  for (const Scene& scene : arguments.scenes()) {
-    for (World world = open_scene(scene);; advance(scene, world)) {
-      std::cout << scene.name << ' ' << world.tick() << ' ' << hex(world.hash()) << '\n';
-      if (world.tick() == arguments.ticks.value_or(scene.ticks)) {
-        break;
+ByteView view_of(const std::string& content) {
+  return {reinterpret_cast<const std::uint8_t*>(content.data()), content.size()};
+}
+
+Failure write_snapshot(const std::string& path, const World& world) {
+  const Bytes snapshot = world.save();
+  return write_file(path, {snapshot.begin(), snapshot.end()});
+}
+
+Failure trace_scene(const Scene& scene, const Arguments& arguments) {
+  const std::string path = scene.name + ".snapshot";
+  World world = open_scene(scene, arguments.width());
+  if (arguments.resume) {
+    const Result<std::string> content = read_file(path);
+    if (const Status loaded = content ? world.load(view_of(*content)) : content.error(); !loaded) {
+      return path + ": " + loaded.error().message;
+    }
+  }
+  for (;; advance(scene, world)) {
+    std::cout << scene.name << ' ' << world.tick() << ' ' << hex(world.hash()) << '\n';
+    if (arguments.halfway && world.tick() == scene.ticks / 2) {
+      if (Failure failure = write_snapshot(path, world)) {
+        return failure;
       }
+    }
+    if (world.tick() >= arguments.ticks.value_or(scene.ticks)) {
+      return arguments.words.size() > 1 ? write_snapshot(arguments.words[1], world) : Failure{};
+    }
+  }
+}
+
+Failure trace(const Arguments& arguments) {
+  if (arguments.words.size() > 1 && arguments.scene == nullptr) {
+    return "a FILE needs --scene";
+  }
+  for (const Scene& scene : arguments.scenes()) {
+    if (Failure failure = trace_scene(scene, arguments)) {
+      return failure;
     }
   }
   return {};
-}
-
-Failure save(const Arguments& arguments) {
-  if (arguments.scene == nullptr) {
-    return "save needs --scene";
-  }
-  World world = open_scene(*arguments.scene);
-  while (world.tick() < arguments.ticks.value_or(arguments.scene->ticks)) {
-    advance(*arguments.scene, world);
-  }
-  const Bytes snapshot = world.save();
-  return write_file(arguments.words[1], {snapshot.begin(), snapshot.end()});
 }
 
 Failure diff(const Arguments& arguments) {
@@ -162,7 +204,7 @@ Failure golden(const Arguments& arguments) {
   const std::string& path = arguments.words[1];
   Golden fresh;
   for (const Scene& scene : all_scenes()) {
-    fresh.digests[scene.name] = digest_of(scene);
+    fresh.hashes[scene.name] = hashes_of(scene);
   }
   if (!arguments.force) {
     const Result<std::string> text = read_file(path);
@@ -184,7 +226,7 @@ constexpr std::array<Verb, 7> kVerbs{{{"build", 0, build},
                                       {"check", 0, check},
                                       {"rollback", 0, rollback},
                                       {"trace", 0, trace},
-                                      {"save", 1, save},
+                                      {"trace", 1, trace},
                                       {"diff", 2, diff},
                                       {"golden", 1, golden}}};
 
@@ -194,6 +236,10 @@ Failure run(const std::vector<std::string>& words) {
     const std::string& word = words[i];
     if (word == "--force") {
       arguments.force = true;
+    } else if (word == "--halfway") {
+      arguments.halfway = true;
+    } else if (word == "--resume") {
+      arguments.resume = true;
     } else if (!word.starts_with("--")) {
       arguments.words.push_back(word);
     } else if (Failure failure = read_option(arguments, word, ++i < words.size() ? words[i] : "")) {

@@ -5,7 +5,7 @@ endif()
 
 add_library(retick_fuzz_targets STATIC targets.cpp ../net/marbles.cpp entry.cpp)
 retick_batch(retick_fuzz_targets targets)
-target_link_libraries(retick_fuzz_targets PUBLIC retick_bundle retick_client retick_replay retick_room
+target_link_libraries(retick_fuzz_targets PUBLIC retick_bundle retick_client retick_replay_tools retick_room
                                                  retick_script retick_zlib)
 retick_add_test(fuzz_test SOURCES fuzz_test.cpp LIBS retick_fuzz_targets)
 

@@ -8,7 +8,8 @@
 #include "protocol/bundle.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/zlib.hpp"
-#include "replay/payloads.hpp"
+#include "replay/file.hpp"
+#include "replay/playback.hpp"
 #include "replay/recorder.hpp"
 #include "replay/verify.hpp"
 #include "server/room/room.hpp"
@@ -188,28 +189,34 @@ std::vector<Bytes> snapshot_samples() {
 // ---- Replays: each part is a chunk's type, tick and payload. The input is also tried as a file.
 
 bool verify(ByteView file) {
-  ReplayVerifier verifier([](const ReplayHeader& /*header*/) -> Result<std::unique_ptr<Rules>> {
-    return small_game();
-  });
-  verifier.feed(file);
-  while (const std::optional<Deflated> chunk = verifier.take_deflated()) {
-    verifier.inflated(inflate_bytes(*chunk));
+  replay::MemorySource source(file);
+  replay::ReplayReader reader(source);
+  if (!reader.open()) {
+    return false;
   }
-  return verifier.finish().ok();
+  replay::Playback track(reader, nullptr);
+  for (const Tick tick : {2, 4, 0}) {
+    std::ignore = track.seek(tick);
+  }
+  Result<replay::Verifier> verifier = replay::Verifier::create(reader, small_game());
+  Result<bool> done = verifier ? Result<bool>(false) : verifier.error();
+  while (done && !*done) {
+    done = verifier->step();
+  }
+  return done.ok();
 }
 
 bool run_replay(ByteView input) {
   std::ignore = verify(input);
-  replay::ChunkWriter writer;
+  replay::ChunkWriter writer(deflate_bytes);
   Bytes file;
   while (!input.empty()) {
     const ByteView part = take_part(input);
     if (part.size() >= 8) {
-      replay::StoredChunk chunk{.payload = deflate_bytes(part.subspan(8))};
+      replay::Chunk chunk{.payload = Bytes(part.begin() + 8, part.end())};
       std::memcpy(&chunk.type, part.data(), 4);
       std::memcpy(&chunk.tick, part.data() + 4, 4);
-      const Bytes bytes = writer.write(chunk);
-      file.insert(file.end(), bytes.begin(), bytes.end());
+      replay::Writer(file).raw(writer.write(chunk));
     }
   }
   return verify(file);
@@ -217,7 +224,7 @@ bool run_replay(ByteView input) {
 
 std::vector<Bytes> replay_samples() {
   Match match = *Match::create(small_game());
-  replay::Recorder recorder(match, "room", 0);
+  replay::Recorder recorder(match, replay::header_of(match.rules(), "room", 0));
   for (int tick = 0; tick < 4; ++tick) {
     Frame frame{.inputs = test::MarblesInput{.x = 9, .fire = tick == 2}.bytes()};
     tick == 0 ? frame.joins.push_back({{}, {1}}) : frame.commands.push_back({{}, {2}});

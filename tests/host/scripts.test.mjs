@@ -74,7 +74,17 @@ test("hidden state is reported with its tick, record and field, and the client's
     /desync report .*report="tick (\d+): record game\.state 0, field n: \d+ in the room, \d+ on the client"/,
   );
   await server.logs(/snapshot written/);
-  assert.ok(server.replays().some((file) => file.endsWith(`.${tick}.snapshot`)));
+  await server.stop();
+  const kept = (ending) => server.replays().find((file) => file.endsWith(ending));
+  const { status, stdout } = await retick(
+    t,
+    "replay",
+    "diff",
+    kept(".replay"),
+    kept(`.${tick}.snapshot`),
+  );
+  assert.equal(status, 1);
+  assert.match(stdout, new RegExp(`tick ${tick}: game.state 0, field n\\n.*: \\d+\\n.*: \\d+`));
   assert.match(server.stderr, /console text="went\\nforged \{\\"tick\\":1\}"\n/);
 });
 

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { playReplay } from "retick";
 import { get, load, open, PROGRAM, retick, scratch, serve, start, until } from "./program.mjs";
 
 /** Waits for `ticks` more ticks in a replay, whose chunks each give their tick at byte 4. */
@@ -81,6 +82,8 @@ test("a killed server leaves a replay whose whole part is named", async (t) => {
   const { status, stderr } = await retick(t, "replay", "verify", server.replays()[0]);
   assert.equal(status, 1);
   assert.match(stderr, /^retick: .*\.replay: cut off .*; ticks 0-[\d,]{2,} are whole/);
+  const replay = await playReplay(fs.readFileSync(server.replays()[0]), undefined, { from: 1e9 });
+  assert.ok(stderr.includes(`ticks 0-${replay.tick} are whole`));
 });
 
 test("load ends by itself after --seconds, and a ninth player is told the room is full", async (t) => {

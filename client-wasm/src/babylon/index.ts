@@ -15,6 +15,7 @@ import { keyOf, shapesOf, surfaceOf } from "../draw/surfaces.ts";
 import type { BodyId } from "../generated/base.ts";
 import type { Match } from "../match/match.ts";
 import type { TypesOf } from "../match/types.ts";
+import type { Replay } from "../replay/replay.ts";
 
 export { playerColor } from "../draw/colours.ts";
 
@@ -105,7 +106,7 @@ function shapeDrawer(scene: Scene, material: Material, debug: boolean) {
 }
 
 function bind<R>(
-  match: Match<R>,
+  match: Match<R> | Replay<R>,
   make: (body: BodyId, world: Drawable) => NodeFigure | undefined,
   own: Material | undefined,
 ): BabylonBinding {
@@ -133,9 +134,9 @@ function plainMaterial(scene: Scene): StandardMaterial {
   });
 }
 
-/** Keeps meshes and instances in step with a match. Each `match.update()` touches only what moved. */
+/** Keeps meshes and instances in step with a match or a replay. Each `update()` touches only what moved. */
 export function bindBabylon<R>(
-  match: Match<R>,
+  match: Match<R> | Replay<R>,
   scene: Scene,
   options: NoInfer<BabylonOptions<R>> = {},
 ): BabylonBinding {
@@ -174,7 +175,7 @@ export function bindBabylon<R>(
 }
 
 /** Draws every collider as a wireframe: static in blue, kinematic in pink, dynamic in green, sensors in yellow. */
-export function debugBabylon<R>(match: Match<R>, scene: Scene): BabylonBinding {
+export function debugBabylon<R>(match: Match<R> | Replay<R>, scene: Scene): BabylonBinding {
   const material = plainMaterial(scene);
   Object.assign(material, {
     wireframe: true,

@@ -12,6 +12,8 @@ interface Manifest {
   devDependencies?: Record<string, string>;
 }
 
+const WORKFLOW = "replays.yml";
+
 const SCRIPTS = {
   dev: "retick dev --bots 3",
   check: "tsc && retick check",
@@ -90,7 +92,9 @@ export async function run(args: string[]): Promise<void> {
   });
   const folder = resolve(options.folder ?? ".");
   const files = new Map<string, string | Buffer>();
-  for (const name of await readdir(TEMPLATE)) files.set(name, await readFile(join(TEMPLATE, name)));
+  for (const name of await readdir(TEMPLATE)) {
+    if (name !== WORKFLOW) files.set(name, await readFile(join(TEMPLATE, name)));
+  }
   const taken = [...files.keys()].find((name) => existsSync(join(folder, name)));
   if (taken)
     throw new Error(
@@ -100,12 +104,15 @@ export async function run(args: string[]): Promise<void> {
   const extras = {
     "tsconfig.json": json(TSCONFIG),
     ".gitignore": "node_modules/\ndist/\nreplays/\n",
+    [`.github/workflows/${WORKFLOW}`]: await readFile(join(TEMPLATE, WORKFLOW)),
   };
   for (const [name, text] of Object.entries(extras))
     if (!existsSync(join(folder, name))) files.set(name, text);
 
-  await mkdir(folder, { recursive: true });
-  for (const [name, contents] of files) await writeFile(join(folder, name), contents);
+  for (const [name, contents] of files) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), contents);
+  }
   const installed =
     !options["no-install"] &&
     spawnSync("npm install --no-audit --no-fund --loglevel=error", {

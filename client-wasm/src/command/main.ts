@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // `npx retick`: picks the command, and reports errors.
-import { forward, NATIVE_COMMANDS, nativeProgram } from "./native.ts";
+import { forward, NATIVE_COMMANDS, nativeProgram, needsNative } from "./native.ts";
 import { manifest } from "./package.ts";
 
 const USAGE = `usage: retick COMMAND [OPTIONS]
@@ -12,8 +12,8 @@ const USAGE = `usage: retick COMMAND [OPTIONS]
 
   serve             host games
   load              fill rooms with bots
-  replay            verify a recorded match
-  match             let bots play a game, for its hashes and its cost
+  replay            watch, verify, compare, cut or export a recorded match
+  match             let bots play a game, for its hashes, its cost or a replay
   ticket            sign a join ticket
   sim, netsim       run a scene, or the network simulator
 
@@ -26,6 +26,8 @@ const COMMANDS: Record<string, () => Promise<{ run(args: string[]): Promise<void
   check: () => import("./check.ts"),
   build: () => import("./build.ts"),
   serve: () => import("./serve.ts"),
+  replay: () => import("./replay.ts"),
+  match: () => import("./match.ts"),
 };
 
 async function main([name = "--help", ...args]: string[]): Promise<void> {
@@ -34,11 +36,8 @@ async function main([name = "--help", ...args]: string[]): Promise<void> {
   const program = NATIVE_COMMANDS.includes(name) && nativeProgram();
   if (program) return forward(program, [name, ...args]);
   if (Object.hasOwn(COMMANDS, name)) return (await COMMANDS[name]()).run(args);
-  throw new Error(
-    NATIVE_COMMANDS.includes(name)
-      ? `${name} needs the native program, and this package has none for ${process.platform}-${process.arch}`
-      : `there is no command "${name}"; see retick --help`,
-  );
+  if (NATIVE_COMMANDS.includes(name)) throw needsNative(name);
+  throw new Error(`there is no command "${name}"; see retick --help`);
 }
 
 main(process.argv.slice(2)).catch((error) => {

@@ -18,6 +18,11 @@ export function nativeProgram(): string | undefined {
   return undefined;
 }
 
+export const needsNative = (command: string): Error =>
+  new Error(
+    `${command} needs the native program, and this package has none for ${process.platform}-${process.arch}`,
+  );
+
 /** Runs it in this one's place. */
 export async function forward(program: string, args: string[]): Promise<void> {
   const child = spawn(program, args, { stdio: "inherit" });

@@ -3,6 +3,7 @@ import type { BodyId } from "../generated/base.ts";
 import type { Match } from "../match/match.ts";
 import type { Poses } from "../match/poses.ts";
 import type { Queries } from "../queries.ts";
+import type { Replay } from "../replay/replay.ts";
 import type { LevelNode } from "../rules/level.ts";
 
 /** What is drawn for one body. */
@@ -29,7 +30,7 @@ export const shapeKey = (shape: unknown): string =>
   JSON.stringify(shape, (_, value) => (typeof value === "bigint" ? String(value) : value));
 
 export class Mirror<R> {
-  readonly #match: Match<R>;
+  readonly #match: Match<R> | Replay<R>;
   readonly #world: Drawable;
   readonly #make: (body: BodyId, world: Drawable) => Figure | undefined;
   readonly #entries = new Map<BodyId, Entry>();
@@ -38,9 +39,12 @@ export class Mirror<R> {
   readonly #stop: () => void;
   #version = -1;
   #rollbacks = 0;
-  #syncs = 0;
+  #jumps = 0;
 
-  constructor(match: Match<R>, make: (body: BodyId, world: Drawable) => Figure | undefined) {
+  constructor(
+    match: Match<R> | Replay<R>,
+    make: (body: BodyId, world: Drawable) => Figure | undefined,
+  ) {
     this.#match = match;
     this.#world = match.world;
     this.#make = make;
@@ -79,9 +83,9 @@ export class Mirror<R> {
   }
 
   #checkKinds(): void {
-    const { rollbacks, confirmedTick, desyncs, reconnects } = this.#match.stats();
-    if (this.#syncs !== desyncs + reconnects && this.#match.status === "playing") {
-      this.#syncs = desyncs + reconnects;
+    const { rollbacks, confirmedTick, jumps = this.#jumps } = this.#match.certainty();
+    if (this.#jumps !== jumps) {
+      this.#jumps = jumps;
       for (const body of [...this.#entries.keys()]) this.#checkKind(body);
     }
     for (const body of [...this.#unsure]) {

@@ -24,6 +24,8 @@ export interface ConnectOptions<R = unknown> {
   predictionBudgetMs?: number;
   /** Past 150 ms of round trip, ticks are shown later, within these limits: 0 and 100 unless given. */
   inputDelayMs?: { least?: number; most?: number };
+  /** How much of the past `match.clip()` holds at least; none unless given. */
+  clipSeconds?: number;
 }
 
 /** An address may be relative to the page, and may say http or https for ws or wss. */
@@ -48,7 +50,7 @@ export async function joinThrough<R>(
   const { join, signal, spectate, smoothingMs, predictionBudgetMs, inputDelayMs } = options;
   const instance = await instantiate(game);
   signal?.throwIfAborted();
-  const { runtime } = instance;
+  const { runtime, bundle } = instance;
   const translator = instance.translator(() => abi.clientWorld(runtime, client));
   const client: abi.ClientHandle = abi.clientCreate(runtime, instance.handle, {
     joinData: translator.joinData(join),
@@ -56,6 +58,7 @@ export async function joinThrough<R>(
     spectate,
     smoothingMs,
     predictionBudgetMs,
+    clipSeconds: options.clipSeconds,
     leastInputDelayMs: inputDelayMs?.least,
     mostInputDelayMs: inputDelayMs?.most,
   });
@@ -69,7 +72,7 @@ export async function joinThrough<R>(
       link.flush();
       if (link.ended) reject(signal?.aborted ? signal.reason : link.ended);
       else if (abi.clientStatus(runtime, client) === "playing") {
-        resolve(new Match(game, { runtime, client, link, translator, seat }));
+        resolve(new Match(game, { runtime, client, link, translator, bundle, seat }));
       }
     };
   }).finally(() => signal?.removeEventListener("abort", giveUp));

@@ -8,7 +8,7 @@ import { startScriptGame } from "./script-game.ts";
 
 declare const rules: unique symbol;
 
-/** Give it to `connect`, `playOffline`, `simulate` or `verifyReplay`, as often as you like. */
+/** Give it to `connect`, `playOffline`, `simulate` or `playReplay`, as often as you like. */
 export interface Game<R = unknown> {
   readonly name: string;
   readonly version: number;

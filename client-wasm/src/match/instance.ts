@@ -11,6 +11,7 @@ export interface Translator {
   readonly world: Queries;
   player(slot: number): unknown;
   input(value: object): Uint8Array;
+  readInput(bytes: Uint8Array): unknown;
   joinData(value: unknown): Uint8Array;
   command(...parts: unknown[]): Uint8Array;
   event(name: string): { id: number; decode(bytes: Uint8Array): unknown };
@@ -21,6 +22,8 @@ export interface Instance {
   runtime: Runtime;
   handle: GameHandle;
   def: GameDef;
+  /** Empty for a game in C++. */
+  bundle: Uint8Array;
   translator(world: () => WorldHandle): Translator;
   bot(world: WorldHandle, slot: number, seed: number): Uint8Array;
 }

@@ -3,11 +3,12 @@ import * as check from "../abi/check.ts";
 import type { Runtime } from "../abi/runtime.ts";
 import * as abi from "../generated/client.ts";
 import { CLOSE_CODES, type ConnectionError } from "./close.ts";
+import { EventListeners, type MatchEvent } from "./events.ts";
 import type { Game } from "./game.ts";
 import type { Translator } from "./instance.ts";
 import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
-import { Poses } from "./poses.ts";
+import { type Certainty, Poses } from "./poses.ts";
 import type { KeptSeat } from "./seat.ts";
 import type { TypesOf } from "./types.ts";
 
@@ -17,21 +18,13 @@ import type { TypesOf } from "./types.ts";
  */
 export type MatchStatus = abi.MatchStatus;
 
-/** Each event is heard once as predicted, and then once as confirmed or cancelled. */
-export interface MatchEvent<Value> {
-  stage: abi.EventStage;
-  tick: number;
-  /** The same at every stage, and different for any other event of its type. */
-  subject: number;
-  value: Value;
-}
-
 /** @internal */
 export interface MatchParts {
   runtime: Runtime;
   client: abi.ClientHandle;
   link: Link;
   translator: Translator;
+  bundle: Uint8Array;
   seat: KeptSeat | undefined;
 }
 
@@ -52,7 +45,8 @@ export class Match<R = unknown> {
   readonly #client: abi.ClientHandle;
   readonly #link: Link;
   readonly #translator: Translator;
-  readonly #eventListeners = new Map<number, Listeners<abi.HeardEvent>>();
+  readonly #bundle: Uint8Array;
+  readonly #events: EventListeners;
   readonly #statusListeners = new Listeners<MatchStatus>();
   readonly #confirmListeners = new Listeners<abi.Confirmation>();
   readonly #updateListeners = new Listeners<void>();
@@ -64,11 +58,13 @@ export class Match<R = unknown> {
   #restsUntil = 0;
 
   /** @internal Use connect. */
-  constructor(game: Game<R>, { runtime, client, link, translator, seat }: MatchParts) {
+  constructor(game: Game<R>, { runtime, client, link, translator, bundle, seat }: MatchParts) {
     this.#rt = runtime;
     this.#client = client;
     this.#link = link;
     this.#translator = translator;
+    this.#bundle = bundle;
+    this.#events = new EventListeners(translator);
     this.#toldStatus = this.status;
     this.game = game;
     this.world = translator.world as never;
@@ -108,13 +104,7 @@ export class Match<R = unknown> {
     type: Type,
     listener: (event: MatchEvent<TypesOf<R>["events"][Type]>) => void,
   ): () => void {
-    check.callable(listener, "listener");
-    const { id, decode } = this.#translator.event(type);
-    const listeners = this.#eventListeners.get(id) ?? new Listeners();
-    this.#eventListeners.set(id, listeners);
-    return listeners.add(({ stage, tick, event }) => {
-      listener({ stage, tick, subject: event.subject, value: decode(event.value) as never });
-    });
+    return this.#events.add(type, listener);
   }
 
   onStatus(listener: (status: MatchStatus) => void): () => void {
@@ -169,6 +159,21 @@ export class Match<R = unknown> {
     return abi.clientStats(this.#rt, this.#client);
   }
 
+  /**
+   * The last `clipSeconds` or more of confirmed ticks, as a replay: for a kill-cam, give it to
+   * `playReplay`. It starts afresh after a reconnect.
+   */
+  clip(): Uint8Array<ArrayBuffer> {
+    return abi.clientClip(this.#rt, this.#client, this.#bundle, Date.now());
+  }
+
+  /** @internal */
+  certainty(): Certainty {
+    const { rollbacks, confirmedTick, desyncs, reconnects } = this.stats();
+    const jumps = this.status === "playing" ? desyncs + reconnects : undefined;
+    return { rollbacks, confirmedTick, jumps };
+  }
+
   /** Leaves the room. The last state stays readable. */
   close(): void {
     this.#link.close(CLOSE_CODES.left, "the player left");
@@ -212,9 +217,7 @@ export class Match<R = unknown> {
   }
 
   #tellListeners(): void {
-    for (const heard of abi.clientTakeEvents(this.#rt, this.#client)) {
-      this.#eventListeners.get(heard.event.type)?.tell(heard);
-    }
+    for (const heard of abi.clientTakeEvents(this.#rt, this.#client)) this.#events.tell(heard);
     for (const confirmation of abi.clientTakeConfirmations(this.#rt, this.#client)) {
       this.#confirmListeners.tell(confirmation);
     }

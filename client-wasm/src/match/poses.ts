@@ -2,6 +2,14 @@
 import type { BodyId, Position, Quat } from "../generated/base.ts";
 import type * as abi from "../generated/client.ts";
 
+/** @internal How far what was drawn earlier can be trusted to be the same bodies still. */
+export interface Certainty {
+  rollbacks: number;
+  confirmedTick: number;
+  /** Counts the times that the whole world was replaced. Nothing while it is being replaced. */
+  jumps: number | undefined;
+}
+
 /**
  * Every body, in id order, between the last two ticks and with corrections smoothed. Each update
  * changes it in place.

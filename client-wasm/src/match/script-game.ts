@@ -60,6 +60,7 @@ function translator(
     world: new GameWorld(context),
     player: (slot) => context.players.at(slot),
     input: (value) => context.input.encode(value),
+    readInput: (bytes) => context.input.decode(bytes),
     joinData: (value) => context.tables.joinData.struct.encode(value as object),
     command(name, value) {
       const { id, struct } = check.found(context.commands, name as string, "command");
@@ -108,6 +109,7 @@ export async function startScriptGame(
     runtime,
     handle,
     def,
+    bundle: file,
     manifest,
     translator: (reader) => translator(readOnlyAccess(runtime, reader), manifest, levels, tables),
     bot: (world, slot, seed) => guarded(lines, () => script.bot(world, slot, seed)),

@@ -2,6 +2,7 @@
 import * as check from "../abi/check.ts";
 import { RetickError } from "../error.ts";
 import * as abi from "../generated/match.ts";
+import * as replays from "../generated/replay.ts";
 import type { StepOptions } from "../generated/world.ts";
 import { type Game, instantiate } from "./game.ts";
 import type { Instance, Translator } from "./instance.ts";
@@ -12,6 +13,8 @@ export interface SimulationOptions<R = unknown> {
   options?: TypesOf<R>["options"];
   /** Of the match's random numbers; 0 unless given. */
   seed?: number;
+  /** Keeps the match, for `replay()`. */
+  record?: boolean;
 }
 
 const HISTORY_TICKS = 64;
@@ -24,12 +27,13 @@ export class Simulation<R = unknown> {
   readonly #handle: abi.MatchHandle;
   readonly #translator: Translator;
   readonly #inputs: Uint8Array;
+  readonly #recording: replays.RecordingHandle | undefined;
   #leaves: number[] = [];
   #joins: abi.Join[] = [];
   #commands: abi.Command[] = [];
 
   /** @internal Use simulate. */
-  constructor(instance: Instance, { options = {}, seed = 0 }: SimulationOptions<R>) {
+  constructor(instance: Instance, { options = {}, seed = 0, record }: SimulationOptions<R>) {
     const { runtime, handle, def } = instance;
     const history = { ticks: HISTORY_TICKS, bytes: 2 ** 30 };
     this.instance = instance;
@@ -38,6 +42,7 @@ export class Simulation<R = unknown> {
       history,
       options: JSON.stringify(options),
     });
+    this.#recording = record ? replays.recordingCreate(runtime, this.#handle) : undefined;
     this.#translator = instance.translator(() => abi.matchWorld(runtime, this.#handle));
     const inputBytes = def.input.length === 0 ? 0 : this.#translator.input({}).length;
     this.#inputs = new Uint8Array(def.maxPlayers * inputBytes);
@@ -79,13 +84,18 @@ export class Simulation<R = unknown> {
   /** Throws a RetickError, with the file and line, if the rules do. */
   step(ticks = 1): void {
     for (let left = check.whole(ticks, 0, 2 ** 32, "ticks"); left > 0; left--) {
-      this.advance(this.takeFrame());
+      const frame = this.takeFrame();
+      this.advance(frame);
+      if (this.#recording) {
+        replays.recordingAdd(this.instance.runtime, this.#recording, frame, this.#handle);
+      }
     }
   }
 
   /** Goes back by up to 64 ticks. */
   rewind(tick: number): void {
     abi.matchRewind(this.instance.runtime, this.#handle, tick);
+    this.#recordAfresh();
   }
 
   /** Those that are held, in order. */
@@ -118,6 +128,16 @@ export class Simulation<R = unknown> {
 
   load(snapshot: Uint8Array): void {
     abi.matchLoad(this.instance.runtime, this.#handle, snapshot);
+    this.#recordAfresh();
+  }
+
+  /** A replay file of the steps since the start, or since the last rewind or load. */
+  replay(): Uint8Array<ArrayBuffer> {
+    const { runtime, bundle } = this.instance;
+    if (!this.#recording) {
+      throw new RetickError("invalidArgument", "a simulation records only if it is given `record`");
+    }
+    return replays.recordingFile(runtime, this.#recording, this.#handle, bundle);
   }
 
   /** @internal */
@@ -130,6 +150,11 @@ export class Simulation<R = unknown> {
   /** @internal */
   advance(frame: abi.Frame, options: StepOptions = {}): void {
     abi.matchAdvance(this.instance.runtime, this.#handle, frame, options);
+  }
+
+  #recordAfresh(): void {
+    if (this.#recording)
+      replays.recordingRestart(this.instance.runtime, this.#recording, this.#handle);
   }
 
   #putInput(slot: number, bytes: Uint8Array): void {

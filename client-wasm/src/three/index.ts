@@ -13,6 +13,7 @@ import { type Drawable, type Figure, Mirror } from "../draw/mirror.ts";
 import type { BodyId } from "../generated/base.ts";
 import type { Match } from "../match/match.ts";
 import type { TypesOf } from "../match/types.ts";
+import type { Replay } from "../replay/replay.ts";
 import { Pool } from "./pool.ts";
 import { Shapes } from "./shapes.ts";
 
@@ -63,7 +64,7 @@ function objectFigure(object: Object3D, remove: () => void): ObjectFigure {
 }
 
 function bind<R>(
-  match: Match<R>,
+  match: Match<R> | Replay<R>,
   group: Group,
   make: (body: BodyId, world: Drawable) => Figure | undefined,
   release: () => void,
@@ -88,9 +89,9 @@ function groupIn(scene: Object3D): Group {
   return group;
 }
 
-/** Keeps meshes and instances in step with a match. Each `match.update()` touches only what moved. */
+/** Keeps meshes and instances in step with a match or a replay. Each `update()` touches only what moved. */
 export function bindThree<R>(
-  match: Match<R>,
+  match: Match<R> | Replay<R>,
   scene: Object3D,
   options: NoInfer<ThreeOptions<R>> = {},
 ): ThreeBinding {
@@ -135,7 +136,7 @@ export function bindThree<R>(
 }
 
 /** Draws every collider as a wireframe: static in blue, kinematic in pink, dynamic in green, sensors in yellow. */
-export function debugThree<R>(match: Match<R>, scene: Object3D): ThreeBinding {
+export function debugThree<R>(match: Match<R> | Replay<R>, scene: Object3D): ThreeBinding {
   const group = groupIn(scene);
   const material = new MeshBasicMaterial({ wireframe: true, toneMapped: false, fog: false });
   const shapes = new Shapes(group, material, true);

@@ -1,5 +1,7 @@
 #include "sim/dynamics/kernel/kernels.hpp"
 
+#include "sim/math/vector_support.hpp"
+
 namespace retick::detail {
 
 const Kernel* native_kernel(std::uint32_t lanes) {
@@ -18,8 +20,10 @@ const Kernel* portable_kernel(std::uint32_t lanes) {
   switch (lanes) {
     case 1:
       return &kScalarKernel;
+#ifdef RETICK_VECTORS
     case 4:
       return &kKernel4;
+#endif
 #ifdef RETICK_WIDE_KERNELS
     case 8:
       return &kPortableKernel8;

@@ -10,6 +10,11 @@ const { field, required } = t;
 export const PlayerId = t.as(t.u16, "PlayerId");
 const EventId = t.as(t.u16, "EventId");
 
+export const EventDef = t.struct("EventDef", {
+  name: required(t.string),
+  layout: required(Layout),
+});
+
 export const GameDef = t.struct("GameDef", {
   name: required(t.string),
   version: field(t.u32, "Raise it whenever the rules change a result."),
@@ -18,7 +23,7 @@ export const GameDef = t.struct("GameDef", {
   settings: field(Settings, "Its time step is replaced by one over the tick rate."),
   input: Layout,
   components: t.list(ComponentDef),
-  events: t.list(t.struct("EventDef", { name: required(t.string), layout: required(Layout) })),
+  events: t.list(EventDef),
   level: field(t.list(Geometry), "Blocks that every player has, which snapshots only name."),
   code_hash: field(t.u64, "Of rules that are data, as a script is."),
 });

@@ -1,0 +1,110 @@
+#include "replay/cut.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "replay/playback.hpp"
+#include "replay/recorder.hpp"
+#include "sim/geometry/collider.hpp"
+
+namespace retick::replay {
+namespace {
+
+using Write = std::function<Status(const Chunk&)>;
+
+ReplayHeader header_from(const ReplayReader& reader, Tick first) {
+  ReplayHeader header = reader.header();
+  const std::uint64_t skipped_ms =
+      std::uint64_t{first - reader.first_tick()} * 1000 / header.tick_rate;
+  header.started_unix_ms =
+      static_cast<std::int64_t>(static_cast<std::uint64_t>(header.started_unix_ms) + skipped_ms);
+  return header;
+}
+
+Result<Cut> record_again(ReplayReader& reader, Playback& playback, Tick last, const Write& write) {
+  const Tick first = playback.tick();
+  Recorder recorder(*playback.match(), header_from(reader, first));
+  for (bool more = true; more;) {
+    RETICK_TRY(playback.seek(std::min(recorder.tick() + 1, last)));
+    if (playback.match() == nullptr) {
+      return Error{ErrorCode::Damaged, playback.cause()};
+    }
+    more = playback.tick() > recorder.tick();
+    more ? recorder.record(playback.frame(), *playback.match()) : recorder.finish();
+    for (const Chunk& chunk : recorder.take_chunks()) {
+      RETICK_TRY(write(chunk));
+    }
+  }
+  return Cut{first, recorder.tick()};
+}
+
+/// Returns the tick that it got to.
+Result<Tick> copy_span(const Span& span, Tick last, const Write& write) {
+  RETICK_TRY(write(keyframe_chunk(span.first, span.first_hash, span.picture, span.snapshot)));
+  for (const Chunk& chunk : span.chunks) {
+    if (chunk.tick >= last) {
+      return chunk.tick;
+    }
+    RETICK_TRY(write(chunk));
+  }
+  return span.last();
+}
+
+Result<Cut> copy_seconds(ReplayReader& reader, Tick first, Tick last, const Write& write) {
+  std::optional<Cut> cut;
+  std::uint64_t last_hash = 0;
+  std::set<std::uint64_t> written;
+  for (Span span{.index = reader.span_of(first + 1)}; !cut || cut->last < last;
+       span = span.next()) {
+    const Result<bool> exists = reader.read(span);
+    RETICK_TRY(exists);
+    if (!*exists) {
+      break;
+    }
+    if (!cut) {
+      cut = Cut{span.first};
+      RETICK_TRY(write(header_chunk(header_from(reader, span.first), span.first)));
+    }
+    RETICK_TRY(reader.read_blocks(span));
+    for (const auto& [hash, block] : reader.blocks()) {
+      if (written.insert(hash).second) {
+        RETICK_TRY(write(geometry_chunk(hash, detail::block_of(block)->bytes(), span.first)));
+      }
+    }
+    const Result<Tick> reached = copy_span(span, last, write);
+    RETICK_TRY(reached);
+    cut->last = *reached;
+    last_hash = span.hash_at(*reached);
+  }
+  if (!cut) {
+    return Error{ErrorCode::Damaged, reader.warning()};
+  }
+  RETICK_TRY(write(end_chunk(cut->last, last_hash)));
+  return *cut;
+}
+
+}  // namespace
+
+Result<Cut> cut(ReplayReader& reader, std::unique_ptr<Rules> rules, Tick first, Tick last,
+                const Write& write) {
+  Playback playback(reader, std::move(rules));
+  // A replay of a desync is worth cutting too, so nothing is written until the whole part is known
+  // to reproduce.
+  for (Tick tick = first; playback.cause().empty() && tick <= std::min(last, reader.last_tick());
+       ++tick) {
+    RETICK_TRY(playback.seek(tick));
+  }
+  if (playback.cause().empty()) {
+    RETICK_TRY(playback.seek(first));
+    return record_again(reader, playback, last, write);
+  }
+  Result<Cut> copied = copy_seconds(reader, first, last, write);
+  if (copied && (copied->first != first || copied->last > last)) {
+    copied->notice = playback.cause();
+  }
+  return copied;
+}
+
+}  // namespace retick::replay

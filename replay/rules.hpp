@@ -1,0 +1,21 @@
+// Runs a replay's frames through the rules that recorded them.
+#pragma once
+
+#include <memory>
+
+#include "replay/span.hpp"
+
+namespace retick::replay {
+
+Status check_simulation_version(const ReplayHeader& header);
+/// Says why this release and this game cannot reproduce a replay, if they cannot.
+Status check_game(const ReplayHeader& header, const GameDef& game);
+
+/// Also checks the snapshot against the keyframe's tick and hash.
+Status load_keyframe(Match& match, const Span& span);
+/// Advances by the span's next frame, and compares no hash.
+Status advance(Match& match, const Span& span);
+/// Compares the match's hash with the one recorded for its tick.
+Status check_hash(const Match& match, const Span& span);
+
+}  // namespace retick::replay
