@@ -23,6 +23,7 @@ struct MatchOptions {
   std::uint16_t players = 0;
   Tick ticks = 3600;
   std::uint32_t seed = 0;
+  bool force = false;
   bool rollback = false;
   bool hashes = false;
   bool json = false;
@@ -54,16 +55,18 @@ class TimedRules final : public Rules {
 /// It has no start time, so the same match always gives the same file.
 class Recording {
  public:
-  Recording(const std::string& path, const Match& match)
-      : file_(path, true), recorder_(match, replay::header_of(match.rules(), "", 0)) {}
+  Recording(const MatchOptions& options, const Match& match)
+      : file_(options.record, options.force),
+        recorder_(match,
+                  replay::header_of(match.rules(), "", 0, {{options.seed, options.options}})) {}
 
   void record(const Frame& frame, const Match& match) {
     recorder_.record(frame, match);
     write();
   }
 
-  void finish() {
-    recorder_.finish();
+  void finish(const Match& match) {
+    recorder_.finish(match);
     write();
     file_.finish();
   }
@@ -134,7 +137,7 @@ void play_match(const MatchOptions& options) {
   std::vector<std::string> hashes;
   std::optional<Recording> recording;
   if (!options.record.empty()) {
-    recording.emplace(options.record, match);
+    recording.emplace(options, match);
   }
   while (match.tick() < options.ticks) {
     if (options.rollback && match.tick() % 4 == 3) {
@@ -147,7 +150,7 @@ void play_match(const MatchOptions& options) {
     }
   }
   if (recording) {
-    recording->finish();
+    recording->finish(match);
   }
   nlohmann::ordered_json report{
       {"game", game.name}, {"ticks", match.tick()}, {"hash", hashes.back()}};
@@ -156,7 +159,9 @@ void play_match(const MatchOptions& options) {
   } else if (!recording) {
     add_costs(report, game, options, frames);
   }
-  print_report(report, options.json);
+  if (options.record != "-") {
+    print_report(report, options.json);
+  }
 }
 
 }  // namespace
@@ -175,6 +180,7 @@ void add_match_command(CLI::App& app) {
   command->add_option("--seed", options->seed, "Of the match and of the first bot");
   command->add_option("--record", options->record,
                       "Write the match to this file as a replay, in place of the costs");
+  command->add_flag("--force", options->force, "Replace that file if it is there");
   command->add_flag("--rollback", options->rollback,
                     "Guess wrongly and roll back at every fourth tick");
   command->add_flag("--hashes", options->hashes,

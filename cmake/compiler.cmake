@@ -36,8 +36,8 @@ else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Wno-psabi)
   # GCC takes the sources in a batch for headers, where a member of a file-local type would be a fault.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-  # Lets the linker drop what a program does not call.
-  add_compile_options(-ffunction-sections -fdata-sections)
+  # Lets the linker drop what a program does not call. MinGW would define inline variables twice.
+  add_compile_options(-ffunction-sections $<$<NOT:$<PLATFORM_ID:Windows>>:-fdata-sections>)
 endif()
 if(NOT RETICK_USE_VECTORS)
   add_compile_definitions(RETICK_NO_VECTORS)

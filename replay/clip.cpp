@@ -38,12 +38,13 @@ void ClipRecorder::keep_chunks(Recorder& recorder) {
   }
 }
 
-Result<Bytes> ClipRecorder::clip(ReplayHeader header, std::int64_t ended_unix_ms) const {
+Result<Bytes> ClipRecorder::clip(const Match& match, ReplayHeader header,
+                                 std::int64_t ended_unix_ms) const {
   if (!recorder_) {
     return Error{ErrorCode::NotFound, "no tick has been confirmed yet"};
   }
   Recorder rest = *recorder_;
-  rest.finish();
+  rest.finish(match);
   const std::vector<Chunk> ending = rest.take_chunks();
   const Tick first = chunks_.front().tick;
   const std::int64_t length_ms = std::int64_t{rest.tick() - first} * 1000 / header.tick_rate;

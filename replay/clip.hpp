@@ -19,7 +19,8 @@ class ClipRecorder {
   void record(const Frame& frame, const Match& match);
   /// A whole replay file, not compressed. The header gets its start from `ended_unix_ms`, if
   /// that is known.
-  [[nodiscard]] Result<Bytes> clip(ReplayHeader header, std::int64_t ended_unix_ms) const;
+  [[nodiscard]] Result<Bytes> clip(const Match& match, ReplayHeader header,
+                                   std::int64_t ended_unix_ms) const;
 
  private:
   void keep_chunks(Recorder& recorder);

@@ -16,8 +16,13 @@ using Write = std::function<Status(const Chunk&)>;
 
 ReplayHeader header_from(const ReplayReader& reader, Tick first) {
   ReplayHeader header = reader.header();
+  if (first != reader.first_tick()) {
+    header.setup.reset();
+  }
   const std::uint64_t skipped_ms =
-      std::uint64_t{first - reader.first_tick()} * 1000 / header.tick_rate;
+      header.started_unix_ms == 0
+          ? 0
+          : std::uint64_t{first - reader.first_tick()} * 1000 / header.tick_rate;
   header.started_unix_ms =
       static_cast<std::int64_t>(static_cast<std::uint64_t>(header.started_unix_ms) + skipped_ms);
   return header;
@@ -32,7 +37,8 @@ Result<Cut> record_again(ReplayReader& reader, Playback& playback, Tick last, co
       return Error{ErrorCode::Damaged, playback.cause()};
     }
     more = playback.tick() > recorder.tick();
-    more ? recorder.record(playback.frame(), *playback.match()) : recorder.finish();
+    more ? recorder.record(playback.frame(), *playback.match())
+         : recorder.finish(*playback.match());
     for (const Chunk& chunk : recorder.take_chunks()) {
       RETICK_TRY(write(chunk));
     }
@@ -89,6 +95,7 @@ Result<Cut> copy_seconds(ReplayReader& reader, Tick first, Tick last, const Writ
 
 Result<Cut> cut(ReplayReader& reader, std::unique_ptr<Rules> rules, Tick first, Tick last,
                 const Write& write) {
+  RETICK_TRY(reader.check_has(first));
   Playback playback(reader, std::move(rules));
   // A replay of a desync is worth cutting too, so nothing is written until the whole part is known
   // to reproduce.

@@ -2,12 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/match/rules.hpp"
 
 namespace retick {
+
+/// What Match::create was given.
+struct ReplaySetup {
+  std::uint64_t seed = 0;
+  std::string options;
+};
 
 struct ReplayHeader {
   std::string game;
@@ -22,6 +29,7 @@ struct ReplayHeader {
   Layout input;
   std::vector<EventDef> events;
   std::vector<ComponentDef> components;  ///< The game's, then the match's players and result.
+  std::optional<ReplaySetup> setup;      ///< If the first keyframe is what the rules' setup made.
   Bytes bundle;  ///< Of a game in TypeScript, so that the replay needs no other file.
 };
 

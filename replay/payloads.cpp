@@ -70,6 +70,11 @@ void write_header(Writer& out, const ReplayHeader& header) {
     out.text(component.name);
     write_layout(out, component.layout);
   }
+  out.fixed(header.setup.has_value());
+  if (header.setup) {
+    out.fixed(header.setup->seed);
+    out.text(header.setup->options);
+  }
   out.bytes(header.bundle);
 }
 
@@ -89,6 +94,9 @@ ReplayHeader read_header(Reader& in) {
   }
   for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
     header.components.push_back({in.text(), read_layout(in)});
+  }
+  if (in.fixed<std::uint8_t>() != 0) {
+    header.setup = {in.fixed<std::uint64_t>(), in.text()};
   }
   header.bundle = in.bytes();
   if (header.tick_rate < 1 || header.tick_rate > kMostTicksPerSecond) {

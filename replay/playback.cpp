@@ -24,7 +24,7 @@ Playback::Playback(ReplayReader& reader, std::unique_ptr<Rules> rules) : reader_
   const Status fits = rules ? check_game(header, rules->def()) : check_simulation_version(header);
   if (!fits || !rules) {
     cause_ = fits ? "the game's rules are not at hand" : fits.error().message;
-  } else if (Result<Match> match = Match::create(std::move(rules))) {
+  } else if (Result<Match> match = create_match(header, std::move(rules))) {
     match_ = *std::move(match);
   } else {
     cause_ = match.error().message;
@@ -118,12 +118,27 @@ const Match* Playback::match() const { return match_ ? &*match_ : nullptr; }
 
 std::uint64_t Playback::hash() const { return cause_.empty() ? world().hash() : recorded_hash_; }
 
+ComponentId Playback::component_named(std::string_view name) const {
+  const std::vector<ComponentDef>& components = track_def_.components;
+  return static_cast<ComponentId>(std::ranges::find(components, name, &ComponentDef::name) -
+                                  components.begin());
+}
+
+std::optional<std::string> Playback::result() const {
+  std::optional<std::string> text;
+  const ComponentId parts = component_named("match.result");
+  for (std::uint64_t key = 0; const auto part = world().component(parts, key); ++key) {
+    if (part->size() == sizeof(detail::ResultPart)) {
+      const ByteView used = part->subspan(1, part->front());
+      text = text.value_or("").append(used.begin(), used.end());
+    }
+  }
+  return text;
+}
+
 std::vector<PlayerId> Playback::players() const {
-  const auto& components = track_def_.components;
-  const auto roster = std::ranges::find(components, "match.player", &ComponentDef::name);
   std::vector<std::uint64_t> slots;
-  std::ignore =
-      world().component_keys(static_cast<ComponentId>(roster - components.begin()), slots);
+  std::ignore = world().component_keys(component_named("match.player"), slots);
   std::vector<PlayerId> players;
   for (const std::uint64_t slot : slots) {
     if (slot < reader_->header().max_players) {

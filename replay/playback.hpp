@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "replay/reader.hpp"
@@ -38,6 +39,8 @@ class Playback {
   /// Of that frame, with the header's types.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
   [[nodiscard]] std::vector<PlayerId> players() const;
+  /// See Match::result.
+  [[nodiscard]] std::optional<std::string> result() const;
 
   /// Why the track is shown. Empty while the replay is simulated.
   [[nodiscard]] const std::string& cause() const { return cause_; }
@@ -45,6 +48,8 @@ class Playback {
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
 
  private:
+  /// One that the world does not have, if there is none.
+  [[nodiscard]] ComponentId component_named(std::string_view name) const;
   Result<const Span*> span_for(Tick tick);
   Status simulate(Match& match, const Span& span, Tick tick);
   Status show_track(const Span& span, Tick tick);

@@ -182,6 +182,12 @@ Result<bool> ReplayReader::read(Span& span) {
   return span.index < keyframes_.size();
 }
 
+Status ReplayReader::check_has(Tick tick) {
+  Span span{.index = span_of(tick), .with_track = false};
+  RETICK_TRY(read(span));
+  return tick <= last_tick_ ? Status{} : Error{ErrorCode::Damaged, warning()};
+}
+
 void ReplayReader::end_early(const Error& damage, std::size_t spans, Tick last) {
   keyframes_.resize(spans);
   last_tick_ = std::min(last_tick_, last);

@@ -35,6 +35,9 @@ class ReplayReader {
   /// False if the replay has no span of that index.
   Result<bool> read(Span& span);
 
+  /// Reads a tick's span, and fails if damage has come before that tick.
+  Status check_has(Tick tick);
+
   /// Adds to blocks() all that the track of a span that has been read can name.
   Status read_blocks(const Span& span);
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }

@@ -1,7 +1,6 @@
 // Turns a running match into a replay's chunks.
 #include "replay/recorder.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "replay/span.hpp"
@@ -28,7 +27,8 @@ std::vector<ComponentId> tracked_components(const GameDef& game) {
 
 }  // namespace
 
-ReplayHeader header_of(const Rules& rules, std::string room, std::int64_t started_unix_ms) {
+ReplayHeader header_of(const Rules& rules, std::string room, std::int64_t started_unix_ms,
+                       std::optional<ReplaySetup> setup) {
   const GameDef& game = rules.def();
   ReplayHeader header{.game = game.name,
                       .game_version = game.version,
@@ -40,6 +40,7 @@ ReplayHeader header_of(const Rules& rules, std::string room, std::int64_t starte
                       .max_players = game.max_players,
                       .input = game.input,
                       .events = game.events,
+                      .setup = std::move(setup),
                       .bundle = Bytes(rules.bundle().begin(), rules.bundle().end())};
   const WorldDef world = detail::world_def(game, {});
   for (const ComponentId id : tracked_components(game)) {
@@ -101,27 +102,36 @@ void Recorder::record(const Frame& frame, const Match& match) {
   }
 
   const Tick age = tick_ - keyframe_tick_;
-  if (age == kKeyframeTicks || age % std::max<Tick>(tick_rate_ / kMomentsPerSecond, 1) == 0) {
-    Writer(moments_).varint(tick_ - second_tick_);
-    write_moment(moments_, match);
+  const bool ends_second = age == kKeyframeTicks || tick_ - second_tick_ >= tick_rate_ ||
+                           frames_.size() + events_.size() + moments_.size() >= kMostPendingBytes;
+  if (ends_second || tick_ - moment_tick_ >= tick_rate_ / kMomentsPerSecond) {
+    add_moment(match);
+  }
+  if (ends_second) {
+    flush();
   }
   if (age == kKeyframeTicks) {
-    flush();
     add_keyframe(match);
-  } else if (tick_ - second_tick_ >= tick_rate_ ||
-             frames_.size() + events_.size() + moments_.size() >= kMostPendingBytes) {
-    flush();
   }
 }
 
-void Recorder::finish() {
+void Recorder::finish(const Match& match) {
+  if (moment_tick_ != tick_ && match.tick() == tick_ && match.hash() == hash_) {
+    add_moment(match);
+  }
   flush();
   chunks_.push_back(end_chunk(tick_, hash_));
 }
 
 std::vector<Chunk> Recorder::take_chunks() { return std::exchange(chunks_, {}); }
 
+void Recorder::add_moment(const Match& match) {
+  Writer(moments_).varint(tick_ - second_tick_);
+  write_moment(moments_, match);
+}
+
 void Recorder::write_moment(Bytes& out, const Match& match) {
+  moment_tick_ = tick_;
   std::vector<GeometryBlock> named;
   track_.write_moment(Writer(out), match.world(), named);
   for (const GeometryBlock& block : named) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -15,7 +16,8 @@
 namespace retick::replay {
 
 /// Of a replay that this release records.
-ReplayHeader header_of(const Rules& rules, std::string room, std::int64_t started_unix_ms);
+ReplayHeader header_of(const Rules& rules, std::string room, std::int64_t started_unix_ms,
+                       std::optional<ReplaySetup> setup = {});
 Chunk header_chunk(const ReplayHeader& header, Tick first_tick);
 Chunk geometry_chunk(std::uint64_t hash, ByteView block, Tick tick);
 Chunk keyframe_chunk(Tick tick, std::uint64_t hash, ByteView picture, ByteView snapshot);
@@ -28,8 +30,9 @@ class Recorder {
 
   /// Called after each Match::advance.
   void record(const Frame& frame, const Match& match);
-  /// Marks the replay as whole. Nothing is recorded after it.
-  void finish();
+  /// Marks the replay as whole. Nothing is recorded after it. If the match is still as it was last
+  /// recorded, the track ends on its last tick; otherwise it may end a tick or two before.
+  void finish(const Match& match);
   /// About a second of play goes into each.
   [[nodiscard]] std::vector<Chunk> take_chunks();
 
@@ -37,6 +40,7 @@ class Recorder {
   [[nodiscard]] Tick tick() const { return tick_; }
 
  private:
+  void add_moment(const Match& match);
   void write_moment(Bytes& out, const Match& match);
   void flush();
   void add_keyframe(const Match& match);
@@ -44,6 +48,7 @@ class Recorder {
   std::uint32_t tick_rate_;
   Tick tick_;
   Tick keyframe_tick_ = 0;
+  Tick moment_tick_ = 0;
   Tick second_tick_;  ///< Where the three payloads below start.
   std::uint64_t hash_;
   Bytes moments_;

@@ -1,6 +1,7 @@
 #include "replay/rules.hpp"
 
 #include <string>
+#include <utility>
 
 #include "protocol/text.hpp"
 
@@ -24,6 +25,22 @@ Status check_game(const ReplayHeader& header, const GameDef& game) {
                                              " version " + std::to_string(game.version)};
   }
   return {};
+}
+
+Status check_game_name(const ReplayHeader& header, const GameDef& game) {
+  if (header.game != game.name) {
+    return Error{ErrorCode::Unsupported, "the replay is of the game \"" +
+                                             printable(header.game, 100) + "\", not of \"" +
+                                             game.name + "\""};
+  }
+  return {};
+}
+
+Result<Match> create_match(const ReplayHeader& header, std::unique_ptr<Rules> rules,
+                           std::uint32_t lanes) {
+  const ReplaySetup setup = header.setup.value_or(ReplaySetup{});
+  return Match::create(std::move(rules),
+                       {.seed = setup.seed, .lanes = lanes, .options = setup.options});
 }
 
 Status load_keyframe(Match& match, const Span& span) {

@@ -26,9 +26,10 @@ Verifier::Verifier(ReplayReader& reader, Match match)
 
 Result<Verifier> Verifier::create(ReplayReader& reader, std::unique_ptr<Rules> rules,
                                   const VerifyOptions& options) {
+  RETICK_TRY(check_game_name(reader.header(), rules->def()));
   RETICK_TRY(options.any_rules ? check_simulation_version(reader.header())
                                : check_game(reader.header(), rules->def()));
-  Result<Match> match = Match::create(std::move(rules), {.lanes = options.lanes});
+  Result<Match> match = create_match(reader.header(), std::move(rules), options.lanes);
   RETICK_TRY(match);
   return Verifier(reader, *std::move(match));
 }
@@ -54,6 +55,9 @@ Result<bool> Verifier::check_span() {
   if (started_) {
     RETICK_TRY(compare_keyframe());
   } else {
+    if (reader_->header().setup) {
+      RETICK_TRY(compare_keyframe());
+    }
     RETICK_TRY(load_keyframe(match_, span_));
     hash_ = span_.first_hash;
     started_ = true;
@@ -89,11 +93,15 @@ Status Verifier::compare_keyframe() const {
               "the keyframe of " + at + " does not load: " + compared.error().message});
   }
   if (const std::optional<Difference>& difference = *compared) {
-    const std::string cause = mismatch_ ? mismatch_->message + ", and " + at + " differs in "
-                                        : "the keyframe of " + at + " differs in ";
-    return Error{ErrorCode::Damaged, cause + describe(*difference)};
+    const std::string what = mismatch_  ? mismatch_->message + ", and " + at
+                             : started_ ? "the keyframe of " + at
+                                        : "what the rules' setup makes";
+    return Error{ErrorCode::Damaged, what + " differs in " + describe(*difference)};
   }
-  return mismatch_ ? *mismatch_ : check_hash(match_, span_);
+  if (mismatch_) {
+    return *mismatch_;
+  }
+  return started_ ? check_hash(match_, span_) : Status{};
 }
 
 }  // namespace retick::replay

@@ -29,7 +29,7 @@ export const mingw = program(
 
 export const armZlib = lazily(() => toolchain("print_foreign_package", "linux-aarch64", "zlib"));
 
-/** conda-forge builds QuickJS for none of the other platforms. Nothing if it cannot be had. */
+/** To build for another platform. Nothing if it cannot be had. */
 export const quickjsSource = lazily(async () => {
   if (process.env.RETICK_QUICKJS_SOURCE) return process.env.RETICK_QUICKJS_SOURCE;
   return toolchain("print_quickjs_source").catch((error) => {

@@ -26,6 +26,6 @@ for (const name of ["arena", "football", "shooter", "tower"]) {
   }
   const game = name === "arena" ? name : join(ROOT, "build/web", name, "game.retick");
   // Past two keyframes, so that a mismatch can be put down to a field.
-  await run([RETICK, "match", "--game", game, "--ticks", "600", "--record", file]);
+  await run([RETICK, "match", "--game", game, "--ticks", "600", "--record", file, "--force"]);
   say(`recorded ${name}.replay`);
 }

@@ -83,7 +83,8 @@ async function ownCompiler() {
   return nativeRunner(await build("system", settings), { suffix });
 }
 
-const CLANG = { CMAKE_CXX_COMPILER: "clang++" };
+// The toolchain's C++ library is newer than the system's, and clang would not say where it is.
+const CLANG = { CMAKE_CXX_COMPILER: "clang++", CMAKE_EXE_LINKER_FLAGS: "-static-libstdc++" };
 
 /** @type {Target[]} */
 export const TARGETS = [

@@ -51,8 +51,14 @@ replay::Comparison compare_files(const DiffSettings& settings) {
   const OpenReplay left(settings.left);
   const OpenReplay right(settings.right);
   Result<replay::Comparison> found = diff_replays(left.reader(), right.reader(), recorded_rules);
-  left.warn();
-  right.warn();
+  for (const OpenReplay* replay : {&left, &right}) {
+    if (found && !found->parted && !found->frame && replay->reader().damage()) {
+      replay->check(Error{ErrorCode::Damaged, replay->reader().damage()->message +
+                                                  "; the two agree in ticks " +
+                                                  replay::tick_range(found->first, found->last)});
+    }
+    replay->warn();
+  }
   return or_throw(std::move(found));
 }
 

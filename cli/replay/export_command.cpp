@@ -70,6 +70,7 @@ void each_change(
     const OpenReplay& replay, Tick first, Tick last,
     const std::function<void(const replay::Span&, const std::vector<Moment>&)>& visit) {
   replay::ReplayReader& reader = replay.reader();
+  replay.check(reader.check_has(first));
   bool started = false;
   replay.each_span({.index = reader.span_of(first)}, [&](const replay::Span& span) {
     replay.check(reader.read_blocks(span));
@@ -86,9 +87,6 @@ void each_change(
     visit(span, moments);
     return span.last() < last;
   });
-  if (!started) {
-    replay.check(Error{ErrorCode::Damaged, reader.warning()});
-  }
 }
 
 void add_export_command(CLI::App& replay) {

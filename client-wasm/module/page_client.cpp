@@ -101,7 +101,7 @@ Result<Bytes> PageClient::clip(Bytes bundle, std::uint64_t unix_ms) const {
   }
   ReplayHeader header = replay::header_of(client_->match().rules(), {}, 0);
   header.bundle = std::move(bundle);
-  return clips_->clip(std::move(header), static_cast<std::int64_t>(unix_ms));
+  return clips_->clip(client_->match(), std::move(header), static_cast<std::int64_t>(unix_ms));
 }
 
 }  // namespace retick::abi

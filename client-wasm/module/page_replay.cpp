@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "replay/rules.hpp"
+
 namespace retick::abi {
 namespace {
 
@@ -10,15 +12,6 @@ bool waits(const auto& result) { return !result && result.error().code == ErrorC
 
 Result<bool> unless_waiting(const Status& status) {
   return status || waits(status) ? Result<bool>(status.ok()) : status.error();
-}
-
-Result<std::unique_ptr<Rules>> rules_for(const ReplayHeader& header, const Game* game) {
-  Result<std::unique_ptr<Rules>> rules = rules_of(game);
-  if (rules && header.game != game->def().name) {
-    return Error{ErrorCode::Unsupported, "the replay is of the game \"" + header.game +
-                                             "\", not of \"" + game->def().name + "\""};
-  }
-  return rules;
 }
 
 }  // namespace
@@ -57,7 +50,7 @@ Result<std::optional<Marks>> PageReplay::marks(std::uint32_t span) {
 
 Result<std::optional<Progress>> PageReplay::verify(const Game* game, bool any_rules) {
   if (!verifier_) {
-    Result<std::unique_ptr<Rules>> rules = rules_for(reader_.header(), game);
+    Result<std::unique_ptr<Rules>> rules = rules_of(game);
     RETICK_TRY(rules);
     Result<replay::Verifier> made =
         replay::Verifier::create(reader_, *std::move(rules), {any_rules});
@@ -73,8 +66,9 @@ Result<std::optional<Progress>> PageReplay::verify(const Game* game, bool any_ru
 }
 
 Status PageReplay::use_game(const Game* game) {
-  Result<std::unique_ptr<Rules>> rules = rules_for(reader_.header(), game);
+  Result<std::unique_ptr<Rules>> rules = rules_of(game);
   RETICK_TRY(rules);
+  RETICK_TRY(replay::check_game_name(reader_.header(), game->def()));
   game_events_ = game->def().events;
   playback_ = std::make_unique<replay::Playback>(reader_, *std::move(rules));
   return {};

@@ -1,6 +1,13 @@
 // The C ABI of replays.
 import { BodyId, Layout, Tick } from "../../sim/match/abi/base.abi.mjs";
-import { EventDef, Frame, Game, Match, PlayerId } from "../../sim/match/abi/match.abi.mjs";
+import {
+  EventDef,
+  Frame,
+  Game,
+  Match,
+  MatchDef,
+  PlayerId,
+} from "../../sim/match/abi/match.abi.mjs";
 import { World } from "../../sim/match/abi/world.abi.mjs";
 import { ComponentDef } from "../../sim/match/abi/world-types.mjs";
 import * as t from "../../tools/abi/declare.mjs";
@@ -88,6 +95,7 @@ const replay = t.methods(Replay, {
   world: onPlayback("world()", { doc: "Lent, and only to be read.", returns: World }),
   players: onPlayback("players()", { returns: t.list(PlayerId) }),
   cause: onPlayback("cause()", { returns: t.string }),
+  result: onPlayback("result()", { returns: t.optional(t.string) }),
   steps: onPlayback("steps()", { returns: u53 }),
   poses: { params: { fraction: t.f32 }, returns: Poses },
   input: { params: { player: PlayerId }, returns: t.bytes },
@@ -100,7 +108,7 @@ const replay = t.methods(Replay, {
 
 const Recording = t.handle("Recording", "See client-wasm/module/recording.hpp.");
 const recording = t.methods(Recording, {
-  create: { static: true, params: { match: Match }, returns: Recording },
+  create: { static: true, params: { match: Match, def: MatchDef }, returns: Recording },
   restart: { params: { match: Match } },
   add: { params: { frame: Frame, match: Match } },
   file: { params: { match: Match, bundle: ownBytes }, returns: t.bytes },

@@ -58,7 +58,9 @@ export class Inspector {
     // The track has no engine records of its own: these would be those of its stand-in.
     const records = simulated ? this.#replay.records(body) : this.#trackRecords(body);
     const id = `${Math.floor(body / 2 ** 32)}:${body % 2 ** 32}`;
-    setText(byId("body"), records.length > 0 ? `Body ${id}` : `Body ${id} is not in this tick`);
+    const share =
+      records.length > MOST_RECORDS ? `, ${MOST_RECORDS} of ${records.length} records` : "";
+    setText(byId("body"), `Body ${id}${records.length > 0 ? share : " is not in this tick"}`);
     const isContact = ({ record }: BodyRecord) => Number(record.startsWith("$contact"));
     records.sort((a, b) => isContact(a) - isContact(b));
     const sections = records.slice(0, MOST_RECORDS).map((record) => this.#section(record));

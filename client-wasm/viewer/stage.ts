@@ -4,6 +4,8 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Position, Ray, Replay } from "../src/index.ts";
 import { isTyping } from "./dom.ts";
 
+/** The middle of the view is that of the space above the controls. */
+const FOOTER_PIXELS = 130;
 const FLIGHT: Record<string, Position> = {
   KeyW: [0, 0, -1],
   KeyS: [0, 0, 1],
@@ -69,7 +71,7 @@ export class Stage {
     const distances = points.map((point) => point.distanceTo(centre));
     const reach = Math.max(share(distances, 0.9), 10);
     this.#controls.target.copy(centre);
-    this.#camera.position.set(0.7, 1.2, 1.9).multiplyScalar(reach).add(centre);
+    this.#camera.position.set(0.8, 1.5, 2.2).multiplyScalar(reach).add(centre);
     this.#controls.update();
   }
 
@@ -96,7 +98,14 @@ export class Stage {
   #fit(): void {
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.setSize(innerWidth, innerHeight, false);
-    this.#camera.aspect = innerWidth / innerHeight;
+    this.#camera.setViewOffset(
+      innerWidth,
+      innerHeight,
+      0,
+      FOOTER_PIXELS / 2,
+      innerWidth,
+      innerHeight,
+    );
     this.invalidate();
   }
 

@@ -17,7 +17,9 @@ export function watch(
 ): void {
   const report = (error: unknown) => void problems.splice(0, problems.length, messageOf(error));
   const seek = (tick: number) => replay.seek(tick).catch(report);
-  const bodies = bindThree(replay, stage.scene);
+  const bodies = bindThree(replay, stage.scene, {
+    color: (body) => (replay.world.body(body).type === "kinematic" ? "#b58fd6" : undefined),
+  });
   const contacts = new Contacts(stage.scene);
   const inspector = new Inspector(replay, stage, signal);
   const transport = new Transport(replay, seek, signal);

@@ -12,7 +12,6 @@
 #include <utility>
 
 #include "protocol/zlib.hpp"
-#include "server/host/clock.hpp"
 #include "server/host/log.hpp"
 
 namespace retick::host {
@@ -102,9 +101,9 @@ class ReplayFile::Sink {
   std::atomic<bool> stopped_ = false;
 };
 
-ReplayFile::ReplayFile(const std::filesystem::path& prefix, const std::string& room,
+ReplayFile::ReplayFile(const std::filesystem::path& prefix, const ReplayHeader& header,
                        const Match& match, Workers& disk, Counter& stops)
-    : recorder_(match, replay::header_of(match.rules(), room, unix_ms())), disk_(&disk) {
+    : recorder_(match, header), disk_(&disk) {
   const auto started = std::chrono::floor<std::chrono::seconds>(system_clock::now());
   sink_ =
       std::make_shared<Sink>(fmt::format("{}-{:%Y%m%d-%H%M%S}", prefix.string(), started), stops);
@@ -123,8 +122,8 @@ void ReplayFile::record(const Frame& frame, const Match& match) {
   }
 }
 
-void ReplayFile::finish() {
-  recorder_.finish();
+void ReplayFile::finish(const Match& match) {
+  recorder_.finish(match);
   hand_over();
 }
 

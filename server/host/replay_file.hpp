@@ -16,13 +16,13 @@ namespace retick::host {
 class ReplayFile {
  public:
   /// The file is PREFIX-YYYYMMDD-HHMMSS.replay, and never replaces another. `disk` has one thread.
-  ReplayFile(const std::filesystem::path& prefix, const std::string& room, const Match& match,
+  ReplayFile(const std::filesystem::path& prefix, const ReplayHeader& header, const Match& match,
              Workers& disk, Counter& stops);
 
   void record(const Frame& frame, const Match& match);
   /// Stores a client's snapshot under the replay's name, ending in .TICK.snapshot.
   void keep_beside(Tick tick, Bytes snapshot);
-  void finish();
+  void finish(const Match& match);
 
  private:
   class Sink;

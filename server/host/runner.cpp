@@ -51,7 +51,9 @@ Status Runner::build() {
   room_ = std::make_unique<Room>(std::move(*room));
   if (!host.replays.empty()) {
     const std::string game = host.games.size() > 1 ? encode_name(def_.game->name) + "." : "";
-    replay_.emplace(host.replays / (game + encode_name(def_.name)), def_.name, room_->match(),
+    const ReplayHeader header = replay::header_of(room_->match().rules(), def_.name, unix_ms(),
+                                                  {{def.match.seed, def.match.options}});
+    replay_.emplace(host.replays / (game + encode_name(def_.name)), header, room_->match(),
                     services_->disk, services_->metrics.recordings_stopped);
   }
   return {};
@@ -201,7 +203,7 @@ void Runner::end(const Close& reason) {
     publish();
   }
   if (replay_) {
-    replay_->finish();
+    replay_->finish(room_->match());
   }
   running_ = false;
   close_reason_ = reason;

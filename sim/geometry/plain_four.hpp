@@ -25,12 +25,14 @@ struct alignas(16) PlainFour {
   friend PlainFour operator-(In a, In b) { return each(a, b, std::minus{}); }
   friend PlainFour operator*(In a, In b) { return each(a, b, std::multiplies{}); }
   friend PlainFour operator&(In a, In b) { return each(a, b, std::bit_and{}); }
+  friend PlainFour operator|(In a, In b) { return each(a, b, std::bit_or{}); }
   friend PlainFour operator-(In a) { return {-a[0], -a[1], -a[2], -a[3]}; }
   friend PlainFour operator~(In a) { return each(a, -1, std::bit_xor{}); }
   friend PlainFour& operator+=(PlainFour& a, In b) { return a = a + b; }
   friend Mask operator<(In a, In b) { return where(a, b, std::less{}); }
   friend Mask operator>(In a, In b) { return b < a; }
   friend Mask operator<=(In a, In b) { return where(a, b, std::less_equal{}); }
+  friend Mask operator>=(In a, In b) { return b <= a; }
   friend Mask operator==(In a, In b) { return where(a, b, std::equal_to{}); }
 
   std::array<T, 4> lanes;

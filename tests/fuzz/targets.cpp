@@ -231,7 +231,7 @@ std::vector<Bytes> replay_samples() {
     match.advance(frame).expect();
     recorder.record(frame, match);
   }
-  recorder.finish();
+  recorder.finish(match);
   Bytes input;
   for (const replay::Chunk& chunk : recorder.take_chunks()) {
     Bytes part(8);

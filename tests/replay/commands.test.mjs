@@ -32,6 +32,8 @@ test("info says what a replay holds, and of a cut one what is whole", async (t) 
 
   const cut = join(scratch(t), "cut.replay");
   writeFileSync(cut, readFileSync(SHOOTER).subarray(0, -20_000));
+  const compared = await retick(t, "replay", "diff", SHOOTER, cut);
+  assert.deepEqual([compared.status, /cut off .* agree in ticks/.test(compared.stderr)], [2, true]);
   const { status, stdout, stderr } = await retick(t, "replay", "info", cut);
   assert.equal(status, 0);
   assert.match(stdout, /whole: +false/);
@@ -66,6 +68,8 @@ test("with --game, verify tells a change that alters results from one that does 
   const match = ["match", "--game", first.file, "--ticks", "400", "--record"];
   const printed = await output(t, ...match, native);
   assert.equal((await underNode(t, ...match, node).ended).stdout, printed);
+  assert.match((await retick(t, ...match, first.file)).stderr, /already there/);
+  assert.match((await underNode(t, ...match, first.file).ended).stderr, /already there/);
   assert.match((await retick(t, "replay", "diff", native, node)).stdout, /states are the same in/);
   assert.match(
     await output(t, "replay", "diff", node, node),
@@ -126,6 +130,15 @@ test("cut writes a part that verifies, and replaces nothing unasked", async (t) 
   assert.match((await cut("--force", "--from", "9", "--to", "8")).stderr, /before tick 9/);
   assert.match((await cut("--force", "--to", "soon")).stderr, /--to takes a tick .* not "soon"/);
   assert.match(await output(t, "replay", "cut", part, part, "--to", "200", "--force"), /150-200/);
+  assert.deepEqual(readdirSync(folder), ["part.replay"]);
+
+  const damaged = readFileSync(SHOOTER);
+  damaged[damaged.indexOf("FRMS") + 40] ^= 1;
+  writeFileSync(part, damaged);
+  for (const command of ["cut", "export"]) {
+    const { stderr } = await retick(t, "replay", command, part, `${part}2`, "--from", "100");
+    assert.match(stderr, /^retick: [^:]*: damaged .*; ticks 0-0 are whole/);
+  }
   assert.deepEqual(readdirSync(folder), ["part.replay"]);
 });
 

@@ -67,7 +67,7 @@ TEST(ReplayFile, ARecordingSaysWhatItIsAndVerifies) {
   EXPECT_EQ(header.events.at(1).name, "said");
   EXPECT_EQ(opened.reader.last_tick(), 650);
 
-  replay::Verifier verifier = *replay::Verifier::create(opened.reader, make_marbles());
+  replay::Verifier verifier = *replay::Verifier::create(opened.reader, make_marbles({.crates = 1}));
   std::vector<Tick> progress;
   while (!*verifier.step()) {
     progress.push_back(verifier.tick());
@@ -187,9 +187,10 @@ TEST(ReplayFile, NoChangeInsideAChunkCrashesAPlayer) {
 TEST(ReplayFile, OtherRulesAreNamedAndNeverVerify) {
   const Bytes file = file_of(record(310));
   EXPECT_THAT(verdict(file, {.version = 2}), HasSubstr("recorded with marbles version 1"));
+  EXPECT_THAT(verdict(file, {.crates = 2}), HasSubstr("what the rules' setup makes differs in"));
   Backdoor backdoor{.glitch_at = 30};
   EXPECT_THAT(
-      verdict(file, {.backdoor = &backdoor}),
+      verdict(file, {.crates = 1, .backdoor = &backdoor}),
       testing::ContainsRegex("^tick 31 does not give its recorded hash, and tick 300 differs "
                              "in record .*, field .*: recorded .*, simulated .*; ticks 0-30"));
 }

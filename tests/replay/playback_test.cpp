@@ -118,7 +118,7 @@ TEST(Playback, TheTrackGlidesBetweenMomentsButNotAcrossAJumpAndKeepsItsBlocks) {
     match.advance({}).expect();
     recorder.record({}, match);
   }
-  recorder.finish();
+  recorder.finish(match);
   const Chunks chunks = recorder.take_chunks();
   EXPECT_EQ(std::ranges::count(chunks, replay::ChunkType::Geometry, &replay::Chunk::type), 1);
 
@@ -151,6 +151,23 @@ TEST(Playback, WhatCannotBeSimulatedPlaysFromItsTrackAndSaysWhy) {
   EXPECT_THAT(cause_of(chunks, {}), HasSubstr("recorded with simulation version 200"));
 }
 
+TEST(Playback, TheTrackEndsOnTheLastTickWithTheResult) {
+  Opened opened(record(101, {.crates = 1}, [](Tick tick, Frame& frame) {
+    if (tick == 100) {
+      frame.commands.push_back({{}, {kFinish}});
+    }
+  }));
+  Playback simulated(opened.reader, make_marbles());
+  Playback track(opened.reader, nullptr);
+  track.seek(100).expect();
+  EXPECT_EQ(track.result(), std::nullopt);
+  simulated.seek(101).expect();
+  track.seek(101).expect();
+  EXPECT_NE(track.result(), std::nullopt);
+  EXPECT_EQ(track.result(), simulated.match()->result());
+  expect_same_bodies(track.world(), simulated.world(), 2e-3);
+}
+
 TEST(Playback, ABodysRecordsAreItsOwnAndThoseThatNameIt) {
   const Match match = match_at(100);
   const BodyId marble = marble_of(match, {}).body;
@@ -168,7 +185,7 @@ TEST(Clip, ItHoldsTheLastTicksFromAKeyframeAndVerifies) {
   Match match = match_at(0);
   replay::ClipRecorder clips(120);
   const ReplayHeader header = replay::header_of(match.rules(), "", 0);
-  EXPECT_FALSE(clips.clip(header, 0));
+  EXPECT_FALSE(clips.clip(match, header, 0));
   clips.restart(match);
   for (const auto& [first, last] :
        {std::pair<Tick, Tick>{0, 7}, {0, 400}, {300, 430}, {600, 901}}) {
@@ -177,7 +194,7 @@ TEST(Clip, ItHoldsTheLastTicksFromAKeyframeAndVerifies) {
       match.advance(frame).expect();
       clips.record(frame, match);
     }
-    const Opened opened(*clips.clip(header, 60'000));
+    const Opened opened(*clips.clip(match, header, 60'000));
     EXPECT_EQ(opened.reader.first_tick(), first);
     EXPECT_EQ(opened.reader.last_tick(), last);
     EXPECT_EQ(opened.reader.header().started_unix_ms, 60'000 - (last - first) * 1000 / 60);

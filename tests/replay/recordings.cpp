@@ -28,7 +28,7 @@ Match match_at(Tick tick, const MarblesDef& game) {
 
 Chunks record(Tick ticks, const MarblesDef& game, const std::function<void(Tick, Frame&)>& edit) {
   Match match = match_at(0, game);
-  replay::Recorder recorder(match, replay::header_of(match.rules(), "lobby", 1234));
+  replay::Recorder recorder(match, replay::header_of(match.rules(), "lobby", 1234, {{5}}));
   while (match.tick() < ticks) {
     Frame frame = frame_at(match.tick());
     if (edit) {
@@ -37,7 +37,7 @@ Chunks record(Tick ticks, const MarblesDef& game, const std::function<void(Tick,
     match.advance(frame).expect();
     recorder.record(frame, match);
   }
-  recorder.finish();
+  recorder.finish(match);
   return recorder.take_chunks();
 }
 

@@ -34,6 +34,6 @@ struct Opened {
 };
 
 /// "verified", or the error.
-std::string verdict(Bytes file, const MarblesDef& game = {});
+std::string verdict(Bytes file, const MarblesDef& game = {.crates = 1});
 
 }  // namespace retick::test

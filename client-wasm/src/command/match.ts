@@ -1,4 +1,5 @@
 // `retick match` where there is no native program: bots play under Node.
+import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { loadGame } from "../match/game.ts";
 import { simulate } from "../match/simulation.ts";
@@ -11,9 +12,13 @@ export async function run(args: string[]): Promise<void> {
     ticks: [3600, "How long they play"],
     seed: [0, "Of the match and of the first bot"],
     record: ["", "Write the match to this file as a replay"],
+    force: [false, "Replace that file if it is there"],
   });
   const { ticks, seed, record } = options;
   if (!options.game) throw new Error("there is no game to play; give --game");
+  if (record && !options.force && existsSync(record)) {
+    throw new Error(`${record} is already there; --force replaces it`);
+  }
   const game = await loadGame(options.game);
   const match = await simulate(game, { seed, record: Boolean(record) });
   for (let slot = 0; slot < (options.players || game.maxPlayers); slot++) match.join();

@@ -37,12 +37,9 @@ export class Simulation<R = unknown> {
     const { runtime, handle, def } = instance;
     const history = { ticks: HISTORY_TICKS, bytes: 2 ** 30 };
     this.instance = instance;
-    this.#handle = abi.matchCreate(runtime, handle, {
-      seed,
-      history,
-      options: JSON.stringify(options),
-    });
-    this.#recording = record ? replays.recordingCreate(runtime, this.#handle) : undefined;
+    const matchDef = { seed, history, options: JSON.stringify(options) };
+    this.#handle = abi.matchCreate(runtime, handle, matchDef);
+    this.#recording = record ? replays.recordingCreate(runtime, this.#handle, matchDef) : undefined;
     this.#translator = instance.translator(() => abi.matchWorld(runtime, this.#handle));
     const inputBytes = def.input.length === 0 ? 0 : this.#translator.input({}).length;
     this.#inputs = new Uint8Array(def.maxPlayers * inputBytes);

@@ -129,7 +129,7 @@ export class Replay<R = unknown> {
     return abi.replayCause(this.#rt, this.#handle) === "";
   }
 
-  /** How many ticks have been simulated so far. */
+  /** @internal How many ticks have been simulated so far. */
   get steps(): number {
     return abi.replaySteps(this.#rt, this.#handle);
   }
@@ -165,9 +165,16 @@ export class Replay<R = unknown> {
     return players.filter((player) => player !== undefined) as never;
   }
 
+  /** What the rules gave to `world.end`, from that tick on. */
+  get result(): unknown {
+    const json = abi.replayResult(this.#rt, this.#handle);
+    return json === undefined ? undefined : JSON.parse(json);
+  }
+
   /** What a slot pressed to reach this tick. Nothing if the game's input has changed since. */
   input(slot: number): Required<TypesOf<R>["input"]> | undefined {
     const { translator, knowsInputs } = this.#parts;
+    check.whole(slot, 0, this.header.maxPlayers - 1, "slot");
     const bytes = abi.replayInput(this.#rt, this.#handle, slot);
     return knowsInputs ? (translator.readInput(bytes) as never) : undefined;
   }
