@@ -69,5 +69,7 @@ export function crossSettings({ system, processor, compiler, zlib, quickjs }) {
 }
 
 /** @type {(quickjs: string | undefined) => Record<string, string>} */
-export const scriptSettings = (quickjs) =>
-  quickjs ? { RETICK_QUICKJS_SOURCE: quickjs } : { RETICK_BUILD_SCRIPT: "OFF" };
+export const scriptSettings = (quickjs) => ({
+  RETICK_BUILD_SCRIPT: quickjs ? "ON" : "OFF",
+  RETICK_QUICKJS_SOURCE: quickjs ?? "",
+});

@@ -18,7 +18,8 @@ export function watch(
   const report = (error: unknown) => void problems.splice(0, problems.length, messageOf(error));
   const seek = (tick: number) => replay.seek(tick).catch(report);
   const bodies = bindThree(replay, stage.scene, {
-    color: (body) => (replay.world.body(body).type === "kinematic" ? "#b58fd6" : undefined),
+    color: (body) =>
+      body < 2 ** 32 && replay.world.body(body).type === "kinematic" ? "#b58fd6" : undefined,
   });
   const contacts = new Contacts(stage.scene);
   const inspector = new Inspector(replay, stage, signal);

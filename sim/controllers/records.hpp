@@ -24,17 +24,20 @@ inline constexpr Limits kSignedShare{-1, 1};
 /// For a field that is not a float.
 inline constexpr Limits kWhole{0, 0};
 
+// With `std::array kFields`, MinGW puts some copies among writable data and then cannot merge them.
+
 /// Keyed by the body's id, as is every record here unless it says otherwise.
 template <>
 struct Record<CharacterOptions> {
   using Type = CharacterOptions;
   static constexpr const char* kName = "$character";
-  static constexpr std::array kFields{RETICK_FIELD(radius),        RETICK_FIELD(height),
-                                      RETICK_FIELD(crouch_height), RETICK_FIELD(step_height),
-                                      RETICK_FIELD(max_slope),     RETICK_FIELD(snap_distance),
-                                      RETICK_FIELD(acceleration),  RETICK_FIELD(air_acceleration),
-                                      RETICK_FIELD(jump_speed),    RETICK_FIELD(gravity_scale),
-                                      RETICK_FIELD(mass),          RETICK_FIELD(push_force)};
+  static constexpr auto kFields =
+      std::array{RETICK_FIELD(radius),        RETICK_FIELD(height),
+                 RETICK_FIELD(crouch_height), RETICK_FIELD(step_height),
+                 RETICK_FIELD(max_slope),     RETICK_FIELD(snap_distance),
+                 RETICK_FIELD(acceleration),  RETICK_FIELD(air_acceleration),
+                 RETICK_FIELD(jump_speed),    RETICK_FIELD(gravity_scale),
+                 RETICK_FIELD(mass),          RETICK_FIELD(push_force)};
   static constexpr std::array<Limits, kFields.size()> kLimits{{{0.05F, 50},
                                                                {0.1F, 100},
                                                                {0.1F, 100},
@@ -65,8 +68,8 @@ template <>
 struct Record<CharacterOrders> {
   using Type = CharacterOrders;
   static constexpr const char* kName = "$character_input";
-  static constexpr std::array kFields{RETICK_FIELD(velocity), RETICK_FIELD(turn),
-                                      RETICK_FIELD(launch), RETICK_FIELD(buttons)};
+  static constexpr auto kFields = std::array{RETICK_FIELD(velocity), RETICK_FIELD(turn),
+                                             RETICK_FIELD(launch), RETICK_FIELD(buttons)};
   static constexpr std::array<Limits, kFields.size()> kLimits{
       {{-1e6F, 1e6F}, {-1e6F, 1e6F}, {-1e6F, 1e6F}, kWhole}};
 };
@@ -89,11 +92,11 @@ template <>
 struct Record<CharacterMotion> {
   using Type = CharacterMotion;
   static constexpr const char* kName = "$character_motion";
-  static constexpr std::array kFields{RETICK_FIELD(rested),          RETICK_FIELD(ground),
-                                      RETICK_FIELD(point),           RETICK_FIELD(normal),
-                                      RETICK_FIELD(ground_velocity), RETICK_FIELD(velocity),
-                                      RETICK_FIELD(level),           RETICK_FIELD(air_time),
-                                      RETICK_FIELD(material),        RETICK_FIELD(crouching)};
+  static constexpr auto kFields =
+      std::array{RETICK_FIELD(rested),   RETICK_FIELD(ground),          RETICK_FIELD(point),
+                 RETICK_FIELD(normal),   RETICK_FIELD(ground_velocity), RETICK_FIELD(velocity),
+                 RETICK_FIELD(level),    RETICK_FIELD(air_time),        RETICK_FIELD(material),
+                 RETICK_FIELD(crouching)};
   static constexpr std::array<Limits, kFields.size()> kLimits{{kWhole,
                                                                kWhole,
                                                                kAnySpeed,
@@ -110,21 +113,21 @@ template <>
 struct Record<VehicleOptions> {
   using Type = VehicleOptions;
   static constexpr const char* kName = "$vehicle";
-  static constexpr std::array kFields{RETICK_FIELD(suspension_hertz),
-                                      RETICK_FIELD(suspension_damping_ratio),
-                                      RETICK_FIELD(acceleration),
-                                      RETICK_FIELD(top_speed),
-                                      RETICK_FIELD(reverse_speed),
-                                      RETICK_FIELD(braking),
-                                      RETICK_FIELD(coasting),
-                                      RETICK_FIELD(hold_speed),
-                                      RETICK_FIELD(max_steering),
-                                      RETICK_FIELD(steering_rate),
-                                      RETICK_FIELD(grip),
-                                      RETICK_FIELD(peak_slip),
-                                      RETICK_FIELD(handbrake_grip),
-                                      RETICK_FIELD(max_drift),
-                                      RETICK_FIELD(lean)};
+  static constexpr auto kFields = std::array{RETICK_FIELD(suspension_hertz),
+                                             RETICK_FIELD(suspension_damping_ratio),
+                                             RETICK_FIELD(acceleration),
+                                             RETICK_FIELD(top_speed),
+                                             RETICK_FIELD(reverse_speed),
+                                             RETICK_FIELD(braking),
+                                             RETICK_FIELD(coasting),
+                                             RETICK_FIELD(hold_speed),
+                                             RETICK_FIELD(max_steering),
+                                             RETICK_FIELD(steering_rate),
+                                             RETICK_FIELD(grip),
+                                             RETICK_FIELD(peak_slip),
+                                             RETICK_FIELD(handbrake_grip),
+                                             RETICK_FIELD(max_drift),
+                                             RETICK_FIELD(lean)};
   static constexpr std::array<Limits, kFields.size()> kLimits{{{0.1F, 30},
                                                                {0, 10},
                                                                {0, 1e3F},
@@ -146,8 +149,8 @@ template <>
 struct Record<VehicleInput> {
   using Type = VehicleInput;
   static constexpr const char* kName = "$vehicle_input";
-  static constexpr std::array kFields{RETICK_FIELD(throttle), RETICK_FIELD(steering),
-                                      RETICK_FIELD(brake), RETICK_FIELD(handbrake)};
+  static constexpr auto kFields = std::array{RETICK_FIELD(throttle), RETICK_FIELD(steering),
+                                             RETICK_FIELD(brake), RETICK_FIELD(handbrake)};
   static constexpr std::array<Limits, kFields.size()> kLimits{
       {kSignedShare, kSignedShare, kShare, kShare}};
 };
@@ -164,9 +167,9 @@ template <>
 struct Record<VehicleMotion> {
   using Type = VehicleMotion;
   static constexpr const char* kName = "$vehicle_motion";
-  static constexpr std::array kFields{RETICK_FIELD(rested), RETICK_FIELD(steering),
-                                      RETICK_FIELD(brake), RETICK_FIELD(handbrake),
-                                      RETICK_FIELD(wheels)};
+  static constexpr auto kFields =
+      std::array{RETICK_FIELD(rested), RETICK_FIELD(steering), RETICK_FIELD(brake),
+                 RETICK_FIELD(handbrake), RETICK_FIELD(wheels)};
   static constexpr std::array<Limits, kFields.size()> kLimits{
       {kWhole, kSignedShare, kShare, kShare, kWhole}};
 };
@@ -176,7 +179,7 @@ template <>
 struct Record<WheelDef> {
   using Type = WheelDef;
   static constexpr const char* kName = "$wheel";
-  static constexpr std::array kFields{
+  static constexpr auto kFields = std::array{
       RETICK_FIELD(position), RETICK_FIELD(radius),    RETICK_FIELD(travel), RETICK_FIELD(steering),
       RETICK_FIELD(drive),    RETICK_FIELD(handbrake), RETICK_FIELD(grip)};
   static constexpr std::array<Limits, kFields.size()> kLimits{
@@ -201,12 +204,12 @@ template <>
 struct Record<WheelMotion> {
   using Type = WheelMotion;
   static constexpr const char* kName = "$wheel_motion";
-  static constexpr std::array kFields{RETICK_FIELD(ground),   RETICK_FIELD(point),
-                                      RETICK_FIELD(normal),   RETICK_FIELD(ground_velocity),
-                                      RETICK_FIELD(force),    RETICK_FIELD(compression),
-                                      RETICK_FIELD(steering), RETICK_FIELD(angle),
-                                      RETICK_FIELD(spin),     RETICK_FIELD(skid),
-                                      RETICK_FIELD(material)};
+  static constexpr auto kFields = std::array{RETICK_FIELD(ground),   RETICK_FIELD(point),
+                                             RETICK_FIELD(normal),   RETICK_FIELD(ground_velocity),
+                                             RETICK_FIELD(force),    RETICK_FIELD(compression),
+                                             RETICK_FIELD(steering), RETICK_FIELD(angle),
+                                             RETICK_FIELD(spin),     RETICK_FIELD(skid),
+                                             RETICK_FIELD(material)};
   static constexpr std::array<Limits, kFields.size()> kLimits{{kWhole,
                                                                kAnySpeed,
                                                                {-2, 2},
@@ -225,7 +228,7 @@ template <>
 struct Record<Air> {
   using Type = Air;
   static constexpr const char* kName = "$air";
-  static constexpr std::array kFields{RETICK_FIELD(wind), RETICK_FIELD(density)};
+  static constexpr auto kFields = std::array{RETICK_FIELD(wind), RETICK_FIELD(density)};
   static constexpr std::array<Limits, kFields.size()> kLimits{{{-1e6F, 1e6F}, {0, 1e6F}}};
 };
 
@@ -239,7 +242,7 @@ template <>
 struct Record<Sail> {
   using Type = Sail;
   static constexpr const char* kName = "$sail";
-  static constexpr std::array kFields{RETICK_FIELD(drag)};
+  static constexpr auto kFields = std::array{RETICK_FIELD(drag)};
   static constexpr std::array<Limits, kFields.size()> kLimits{{{0, 1e3F}}};
 };
 

@@ -60,7 +60,7 @@ test(
     await page.locator("#scrub").fill("450");
     await shows(page, "hash", hashAt(450));
     assert.equal(await page.locator("#players li").count(), 8);
-    await shows(page, "players", /move .* yaw /);
+    await shows(page, "players", /move .*yaw /);
 
     await page.check("#colliders");
     await page.check("#contacts");

@@ -60,12 +60,9 @@ test("a replay of another simulation version plays from its track, and says so",
   const replay = await playReplay(readFileSync(old), arena);
   assert.match(replay.warnings[0], /playing the recorded track: .* simulation version 0/);
   await replay.seek(120);
-  const [x, y, z] = replay.world.body(OLD_BODY).position;
-  assert.ok(Math.hypot(x - OX, y - OY, z - OZ) < 0.002);
-  assert.deepEqual(
-    [replay.simulated, replay.steps, replay.world.bodyCount],
-    [false, 0, OLD_BODIES],
-  );
+  const [x, y, z] = replay.world.body(2 ** 32 + 1).position;
+  assert.ok(Math.hypot(x + 5.5692, y - 0.8999, z - 11.4062) < 0.002);
+  assert.deepEqual([replay.simulated, replay.steps, replay.world.bodyCount], [false, 0, 311]);
 
   assert.match((await retick(t, "replay", "verify", old)).stderr, /simulation version 0/);
   const cut = await retick(t, "replay", "cut", old, join(scratch(t), "part"), "--to", "50");
