@@ -110,6 +110,11 @@ find_test_programs() {
 
 # What ci/matrix needs. Each prints a path.
 
+print_cache_folder() {
+  mkdir -p "$cache/$1"
+  echo "$cache/$1"
+}
+
 # print_program PACKAGES NAME...
 print_program() {
   find_program program "$@"

@@ -80,7 +80,7 @@ class Recording {
 
   OutputFile file_;
   replay::Recorder recorder_;
-  replay::ChunkWriter writer_{deflate_bytes};
+  replay::ChunkWriter writer_{deflate_as};
 };
 
 /// Guesses three ticks as a client would, and goes back.

@@ -7,6 +7,11 @@
 
 namespace retick {
 
+enum class Content : std::uint8_t {
+  Mixed,
+  SmallNumbers,  ///< Noise about zero, in which a short repeat is chance and not worth a reference.
+};
+
 /// A zlib stream (RFC 1950), which `new DecompressionStream("deflate")` reads.
 struct Deflated {
   Bytes bytes;

@@ -6,6 +6,7 @@
 namespace retick {
 
 Deflated deflate_bytes(ByteView bytes);
+Deflated deflate_as(ByteView bytes, Content content);
 /// No bytes if the stream is damaged or does not have the stated size.
 Bytes inflate_bytes(const Deflated& deflated);
 

@@ -64,7 +64,8 @@ Bytes ChunkWriter::write(const Chunk& chunk) {
 }
 
 void ChunkWriter::append(const Chunk& chunk, Deflater deflate, Bytes& bytes) const {
-  const Bytes stream = deflate != nullptr ? deflate(chunk.payload).bytes : Bytes{};
+  const Content content = chunk.type == ChunkType::Track ? Content::SmallNumbers : Content::Mixed;
+  const Bytes stream = deflate != nullptr ? deflate(chunk.payload, content).bytes : Bytes{};
   const bool shrank = deflate != nullptr && stream.size() < chunk.payload.size();
   const Bytes& stored = shrank ? stream : chunk.payload;
   const std::uint64_t offset = offset_ + bytes.size();

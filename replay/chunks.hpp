@@ -37,7 +37,7 @@ struct Chunk {
 
 class ChunkWriter {
  public:
-  using Deflater = Deflated (*)(ByteView);
+  using Deflater = Deflated (*)(ByteView, Content);
 
   /// With no deflater, chunks are stored as they are.
   explicit ChunkWriter(Deflater deflate = nullptr) : deflate_(deflate) {}

@@ -39,9 +39,10 @@ endif()
 if(RETICK_SANITIZE)
   # Instrumented, these take minutes to compile. They are the same source as the two narrow ones.
   set_property(SOURCE ${wide_kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -g0)
-  # Tracking the scope of every inlined temporary would multiply the narrow ones' compile time.
+  # Inlining whole passes, and tracking the scope of every temporary in them, would multiply the
+  # narrow ones' compile time.
   set_property(SOURCE ${width}/scalar.cpp ${width}/lanes4.cpp APPEND
-               PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+               PROPERTY COMPILE_OPTIONS -DRETICK_PORTABLE_KERNEL -fno-sanitize-address-use-after-scope)
 endif()
 
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL Release)

@@ -27,6 +27,9 @@ export const mingw = program(
   "x86_64-w64-mingw32-g++-posix",
 );
 
+/** Outside the checkout, because it links to the root of the file system and tools follow links. */
+export const winePrefix = lazily(() => toolchain("print_cache_folder", "wine"));
+
 export const armZlib = lazily(() => toolchain("print_foreign_package", "linux-aarch64", "zlib"));
 
 /** To build for another platform. Nothing if it cannot be had. */

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { build, crossSettings, nativeRunner, scriptSettings } from "./native.mjs";
 import * as needs from "./needs.mjs";
-import { lazily, ROOT, WORK } from "./programs.mjs";
+import { lazily, ROOT } from "./programs.mjs";
 import { inBrowser, inJavaScriptCore, inNode, wasmRunner } from "./wasm.mjs";
 
 /**
@@ -67,7 +67,11 @@ async function underWine() {
   return nativeRunner(await build("windows", settings), {
     through: [await needs.wine()],
     suffix: ".exe",
-    env: { WINEPREFIX: join(WORK, "wine"), WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml=" },
+    env: {
+      WINEPREFIX: await needs.winePrefix(),
+      WINEDEBUG: "-all",
+      WINEDLLOVERRIDES: "mscoree,mshtml=",
+    },
   });
 }
 

@@ -20,7 +20,7 @@ void run_cut(const CutSettings& settings) {
   const auto [first, last] = settings.range.ticks(replay);
   Result<std::unique_ptr<Rules>> rules = recorded_rules(replay.reader().header());
   OutputFile file(settings.output, settings.force);
-  replay::ChunkWriter writer(deflate_bytes);
+  replay::ChunkWriter writer(deflate_as);
   const replay::Cut cut =
       replay.value(replay::cut(replay.reader(), rules ? std::move(*rules) : nullptr, first, last,
                                [&](const replay::Chunk& chunk) {

@@ -96,7 +96,7 @@ class ReplayFile::Sink {
   Counter* stops_;
   std::string path_;
   std::unique_ptr<std::FILE, Closer> file_;
-  replay::ChunkWriter chunks_{deflate_bytes};
+  replay::ChunkWriter chunks_{deflate_as};
   std::atomic<std::size_t> waiting_bytes_ = 0;
   std::atomic<bool> stopped_ = false;
 };

@@ -208,7 +208,7 @@ bool verify(ByteView file) {
 
 bool run_replay(ByteView input) {
   std::ignore = verify(input);
-  replay::ChunkWriter writer(deflate_bytes);
+  replay::ChunkWriter writer(deflate_as);
   Bytes file;
   while (!input.empty()) {
     const ByteView part = take_part(input);

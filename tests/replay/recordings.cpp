@@ -42,7 +42,7 @@ Chunks record(Tick ticks, const MarblesDef& game, const std::function<void(Tick,
 }
 
 Bytes file_of(const Chunks& chunks) {
-  replay::ChunkWriter writer(deflate_bytes);
+  replay::ChunkWriter writer(deflate_as);
   Bytes file;
   for (const replay::Chunk& chunk : chunks) {
     replay::Writer(file).raw(writer.write(chunk));
