@@ -224,7 +224,7 @@ test("bad arguments and files are named, and the exit status is not 0", async (t
     [[...loading, server.room("a"), "--seconds", "nan"], /--seconds/],
     [["replay", "verify", file], /notes\.txt: not a Retick replay/],
     [["replay", "verify", `${file}.gone`], /No such file/],
-    [["replay", "verify", tmpdir()], /Is a directory/],
+    [["replay", "info", scratch(t)], /Is a directory/],
   ]) {
     const { status, stderr } = await retick(t, ...args);
     assert.ok(status > 0, args.join(" "));

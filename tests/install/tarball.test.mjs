@@ -1,7 +1,7 @@
 // The package, packed and installed outside the checkout, from `create` to a match with a friend.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { agree, followMatch, needsChromium, openPage } from "../browser/pages.mjs";
@@ -42,6 +42,21 @@ test("the tarball, with no compiler on PATH", needsChromium, async (t) => {
   await t.test("creates a game that passes its own checks, in under 100 lines", async () => {
     assert.match(await user.run("npm", "run", "check"), /stayed in step/);
     assert.ok(read("rules.ts").split("\n").length < 100);
+  });
+
+  await t.test("gives it a workflow whose commands record a replay and verify it", async () => {
+    const steps = [...read(".github/workflows/replays.yml").matchAll(/run: .*npx (retick .*)/g)];
+    mkdirSync(join(user.folder, "tests"));
+    let said;
+    for (const [, step] of steps) said = await user.run("npx", ...step.split(" "));
+    assert.match(said, /bots\.replay: verified ticks 0-3,600 of bumpers/);
+  });
+
+  await t.test("serves the replay viewer", async (t) => {
+    const { url } = await user.serve(t, ["retick", "replay", "view", "tests/bots.replay"]);
+    for (const path of ["main.js", "retick.wasm", "replay"]) {
+      assert.equal((await fetch(url + path)).status, 200, path);
+    }
   });
 
   await t.test("holds a program that needs only the C library", () => {
