@@ -1,4 +1,5 @@
 # Rules in TypeScript, run in QuickJS.
+set(correction number_text.cpp)
 if(RETICK_QUICKJS_SOURCE)
   enable_language(C)
   cmake_path(GET RETICK_QUICKJS_SOURCE PARENT_PATH RETICK_QUICKJS_INCLUDE_DIR)
@@ -11,7 +12,17 @@ if(RETICK_QUICKJS_SOURCE)
   find_package(Threads REQUIRED)
   target_link_libraries(retick_quickjs PUBLIC Threads::Threads)
   set(RETICK_QUICKJS_LIBRARY retick_quickjs)
+  # What --wrap does below, for any linker. See number_text.cpp.
+  set_property(SOURCE ${RETICK_QUICKJS_SOURCE}/dtoa.c PROPERTY COMPILE_DEFINITIONS js_dtoa=__real_js_dtoa)
+  set_property(SOURCE ${RETICK_QUICKJS_SOURCE}/quickjs.c PROPERTY COMPILE_DEFINITIONS js_dtoa=__wrap_js_dtoa)
 else()
+  if(APPLE)
+    message(WARNING "Apple's linker has no --wrap, so rules that turn a power of two into text can "
+                    "desync. Give RETICK_QUICKJS_SOURCE to build a server for real matches.")
+    set(correction "")
+  else()
+    set(wrap LINKER:--wrap=js_dtoa)
+  endif()
   find_path(RETICK_QUICKJS_INCLUDE_DIR quickjs/quickjs.h REQUIRED)
   find_library(RETICK_QUICKJS_LIBRARY libquickjs.a PATH_SUFFIXES quickjs REQUIRED)
 endif()
@@ -31,8 +42,9 @@ add_custom_command(
   COMMENT "Generating the QuickJS binding"
   VERBATIM)
 
-add_library(retick_script STATIC js.cpp js_values.cpp script_game.cpp source_lines.cpp)
+add_library(retick_script STATIC js.cpp js_values.cpp ${correction} script_game.cpp source_lines.cpp)
 retick_batch(retick_script script)
+target_link_options(retick_script INTERFACE ${wrap})
 target_sources(retick_script PRIVATE ${binding})
 target_include_directories(retick_script SYSTEM PRIVATE ${RETICK_QUICKJS_INCLUDE_DIR})
 target_link_libraries(retick_script PUBLIC retick_sim

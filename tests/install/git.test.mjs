@@ -13,8 +13,8 @@ test("it installs from a git URL", { skip: !LONG && "part of ./dev test long" },
   writeFileSync(join(user.folder, "package.json"), "{}");
   const install = ["install", "--no-audit", "--no-fund", `git+${pathToFileURL(ROOT)}`];
   execFileSync("npm", install, { cwd: user.folder });
-  await user.run("npx", "retick", "create", "--no-install");
-  await user.run("npx", "retick", "build", "rules.ts");
+  await user.run("npx", "retick", "create");
+  await user.run("npx", "retick", "build");
   const played = await user.run("npx", "retick", "match", "--game", "dist/game.retick", "--json");
-  assert.equal(JSON.parse(played).players, 8);
+  assert.equal(JSON.parse(played).game, "bumpers");
 });
