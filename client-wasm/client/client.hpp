@@ -79,7 +79,7 @@ class Client {
   /// Pass no bytes if inflating failed.
   void inflated(ByteView snapshot);
   /// The socket has closed, or could not be opened. A client that the room has once welcomed
-  /// reconnects after Lost and TimedOut, as it does after 1.5 s of silence, and tries for 60 s.
+  /// reconnects after Lost and TimedOut, as it does after 1.4 s of silence, and tries for 60 s.
   void disconnected(Close reason);
   /// True when the owner should open a new socket and send take_outgoing() on that. Any earlier one
   /// is no longer heard; close it as TimedOut, because Left would give up the seat.

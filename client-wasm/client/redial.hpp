@@ -24,6 +24,9 @@ class Redial {
 
   void heard() { silence_ = {}; }
 
+  /// A socket that was slow to open must still have time for the room's answer.
+  void opened() { silence_ = std::min<Duration>(silence_, std::chrono::seconds(1)); }
+
   void connected() {
     failures_ = 0;
     outage_ = {};

@@ -93,7 +93,7 @@ Duration Session::patience() const {
   }
   // Frames or probes come at least once a second, but a part of a snapshot may take longer.
   const bool loading = !wire_.away && stage_ != Stage::Frames;
-  return (loading ? 10s : 1500ms) + round_trip;
+  return (loading ? 10s : 1400ms) + round_trip;
 }
 
 void Session::watch_link() {
@@ -118,6 +118,13 @@ void Session::disconnected(Close reason) {
   redial_.failed(def_.token.back(), reason.code == CloseCode::TimedOut);
   abandon_feed();
   stop_moves();
+}
+
+std::vector<Bytes> Session::take_outgoing() {
+  if (link_ == Link::Greeting && !outgoing_.empty()) {
+    redial_.opened();
+  }
+  return std::exchange(outgoing_, {});
 }
 
 bool Session::take_dial() {

@@ -36,7 +36,7 @@ class Session {
   void receive(ByteView message, Time now);
   /// Watches the connection, pings, and sends the moves that are due.
   void update(Time now);
-  std::vector<Bytes> take_outgoing() { return std::exchange(outgoing_, {}); }
+  std::vector<Bytes> take_outgoing();
   bool take_dial();
   void disconnected(Close reason);
   void close(Close reason);
