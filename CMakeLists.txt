@@ -9,7 +9,7 @@ set(RETICK_QUICKJS_SOURCE "" CACHE PATH "A folder named quickjs to build, where 
 option(RETICK_USE_VECTORS "Use the compiler's portable vectors, which MSVC lacks" ON)
 option(RETICK_WIDE_LANES "Build the solver at 8 and 16 lanes too" ON)
 option(RETICK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(RETICK_SANITIZE_THREADS "Build the host with ThreadSanitizer" OFF)
+option(RETICK_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(RETICK_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 
 include(cmake/compiler.cmake)
@@ -22,6 +22,7 @@ add_custom_target(retick_headers)
 
 # Every folder is added to the wasm build too, and leaves out its native parts there.
 add_subdirectory(sim)
+add_subdirectory(threads)
 if(RETICK_BUILD_SERVER)
   include(cmake/abi.cmake)
   add_subdirectory(sim/match/abi)

@@ -13,6 +13,7 @@ const LAYERS = [
   "sim/world",
   "sim/controllers",
   "sim/match",
+  "threads",
   "protocol",
   "replay",
   "server",
@@ -25,8 +26,8 @@ const LAYERS = [
 
 /** What the wasm module may take from server/. */
 const ROOM = /^server\/room[/.]/;
-/** Standard headers that bring I/O, clocks or results that differ between libraries. */
-const NOT_IN_SIM = /^(chrono|ctime|filesystem|fstream|iostream|random|sstream)$/;
+/** Standard headers that bring I/O, clocks, threads or results that differ between libraries. */
+const NOT_IN_SIM = /^(atomic|chrono|ctime|filesystem|fstream|iostream|random|sstream|thread)$/;
 
 /** @type {(path: string) => number} */
 const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(`${layer}/`));

@@ -2,24 +2,17 @@
 #include "cli/scene_run.hpp"
 
 #include <chrono>
-#include <ctime>
 #include <string>
 
 #include "sim/world/world.hpp"
+#include "threads/thread_pool.hpp"
 
 namespace retick::cli {
 namespace {
 
 double now_ms() {
   using Milliseconds = std::chrono::duration<double, std::milli>;
-#ifdef __linux__
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return Milliseconds(std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec))
-      .count();
-#else
   return Milliseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-#endif
 }
 
 class StageTimer final : public StageObserver {
@@ -84,8 +77,11 @@ Status apply_impulses(World& world, const SceneFile& scene, const std::vector<Bo
 
 Result<SceneRun> run_scene(const SceneFile& scene, const SceneRunDef& def) {
   StageTimer timer;
-  Result<World> world = World::create(
-      {.settings = scene.settings, .history = {.ticks = def.history_ticks}, .lanes = def.lanes});
+  ThreadPool pool(def.threads);
+  Result<World> world = World::create({.settings = scene.settings,
+                                       .history = {.ticks = def.history_ticks},
+                                       .lanes = def.lanes,
+                                       .executor = &pool});
   RETICK_TRY(world);
   const Result<std::vector<BodyId>> ids = create_bodies(*world, scene);
   RETICK_TRY(ids);

@@ -13,11 +13,12 @@ struct SceneRunDef {
   Tick ticks = 0;
   Tick warmup_ticks = 0;  ///< The first of `ticks`, which are not timed.
   std::uint32_t lanes = 0;
+  std::uint32_t threads = 1;
   std::uint32_t history_ticks = 0;
   bool profile = false;
 };
 
-/// Times are the thread's processor time where the system counts it, so other work barely shows.
+/// Times are by the clock, so that those of any two thread counts compare.
 struct SceneRun {
   std::uint64_t hash = 0;
   std::uint32_t lanes = 0;

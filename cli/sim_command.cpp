@@ -30,6 +30,7 @@ struct SimOptions {
   std::optional<Tick> warmup;
   std::optional<std::uint32_t> substeps;
   SceneRunDef run;
+  bool times = false;
   bool poses = false;
   bool json = false;
 };
@@ -74,13 +75,16 @@ std::string hex(std::uint64_t value) {
   return text.str();
 }
 
-void add_times(Json& report, const SceneRun& run, bool profile) {
+void add_times(Json& report, const SceneRun& run, bool profile, bool each) {
   std::vector<double> times = run.step_ms.empty() ? std::vector{0.0} : run.step_ms;
   std::ranges::sort(times);
   const auto count = static_cast<double>(times.size());
   report["step_ms"] = std::accumulate(times.begin(), times.end(), 0.0) / count;
   report["step_p50_ms"] = times[times.size() / 2];
   report["step_max_ms"] = times.back();
+  if (each) {
+    report["steps_ms"] = run.step_ms;
+  }
   for (std::size_t stage = 0; profile && stage < kStageCount; ++stage) {
     report["stage_ms"][kStageNames.at(stage)] = run.stage_ms.at(stage) / count;
   }
@@ -89,10 +93,11 @@ void add_times(Json& report, const SceneRun& run, bool profile) {
 Json make_report(const SimOptions& options, const SceneRunDef& def, const SceneRun& run) {
   Json report{{"hash", hex(run.hash)},
               {"lanes", run.lanes},
+              {"threads", def.threads},
               {"ticks", def.ticks},
               {"bodies", run.bodies.size()},
               {"awake", std::ranges::count_if(run.bodies, &BodyState::awake)}};
-  add_times(report, run, def.profile);
+  add_times(report, run, def.profile, options.times);
   const StepStats& last = run.last_step;
   report["last_step"] = {{"pairs", last.pairs},
                          {"manifolds", last.manifolds},
@@ -163,10 +168,13 @@ void add_sim_command(CLI::App& app) {
       ->check(tick_range);
   sim->add_option("--lanes", options->run.lanes, "SIMD width. Default: the widest that the CPU has")
       ->check(CLI::IsMember({1, 4, 8, 16}));
+  sim->add_option("--threads", options->run.threads, "Default: 1. The hash is the same with any")
+      ->check(CLI::Range(1U, Executor::kMaxThreads));
   sim->add_option("--substeps", options->substeps, "Default: 4")->check(CLI::Range(1, 64));
   sim->add_option("--history", options->run.history_ticks,
                   "Journal this many ticks, as clients do");
   sim->add_flag("--profile", options->run.profile, "Also print the mean time of each stage");
+  sim->add_flag("--times", options->times, "Also print the time of each step");
   sim->add_flag("--poses", options->poses, "Also print each body's final x y z qx qy qz qw");
   sim->add_flag("--json", options->json, "Print one JSON object");
   sim->callback([options] {

@@ -11,7 +11,20 @@ rmSync(dist, { recursive: true, force: true });
 // Through a shell, because on Windows tsc is a batch file.
 execSync("npx --no -- tsc -p .", { cwd: here, stdio: "inherit" });
 chmodSync(join(dist, "command/main.js"), 0o755);
-cpSync(join(here, "../build/wasm/bin/retick.wasm"), join(dist, "retick.wasm"));
+for (const name of ["retick.wasm", "retick-threads.wasm"]) {
+  cpSync(join(here, "../build/wasm/bin", name), join(dist, name));
+}
+
+// One file, so that a bundler has only to copy it.
+await build({
+  entryPoints: [join(dist, "worker/main.js")],
+  outfile: join(dist, "retick-worker.js"),
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+});
 
 const program = join(here, "../build/bin/retick");
 if (existsSync(program)) {

@@ -71,15 +71,20 @@ endfunction()
 set(RETICK_WASM_LINK_FLAGS --no-entry -sSTANDALONE_WASM -sWASM_BIGINT -sFILESYSTEM=0
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sSTACK_SIZE=512KB -Wl,--stack-first)
 
-# retick_add_wasm_module(TARGET [NAME FILE_STEM] ABIS TARGET... [SOURCES FILE...] [LIBS TARGET...])
+# The objects are not built for shared memory, and threads/workers.cpp says why they need not be.
+set(RETICK_WASM_THREAD_FLAGS -Wl,--shared-memory,--import-memory,--export-memory,--no-check-features
+    -Wl,--extra-features=atomics -Wl,--extra-features=bulk-memory -sMAXIMUM_MEMORY=2GB)
+
+# retick_add_wasm_module(TARGET [THREADS] [NAME FILE_STEM] ABIS TARGET... [SOURCES FILE...] [LIBS TARGET...])
 # Links build/wasm/bin/NAME.wasm, which exports the ABIS and all that they import, and writes their
 # TypeScript bindings. The module has no JavaScript of its own: Runtime.load, in
-# client-wasm/src/abi/runtime.ts, starts it. A native build leaves it out.
+# client-wasm/src/abi/runtime.ts, starts it. A native build leaves it out. With THREADS its
+# memory is shared, and its worlds use the workers that it is given.
 function(retick_add_wasm_module target)
   if(NOT EMSCRIPTEN)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME "ABIS;SOURCES;LIBS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg THREADS NAME "ABIS;SOURCES;LIBS")
   if(NOT arg_NAME)
     set(arg_NAME ${target})
   endif()
@@ -96,4 +101,8 @@ function(retick_add_wasm_module target)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${arg_NAME} SUFFIX .wasm
                                              LINK_DEPENDS ${exports})
   target_link_options(${target} PRIVATE ${RETICK_WASM_LINK_FLAGS} -sEXPORTED_FUNCTIONS=@${exports})
+  if(arg_THREADS)
+    target_link_libraries(${target} PRIVATE retick_workers)
+    target_link_options(${target} PRIVATE ${RETICK_WASM_THREAD_FLAGS})
+  endif()
 endfunction()

@@ -39,7 +39,7 @@ target_include_directories(retick_host SYSTEM PUBLIC ${RETICK_BOOST_INCLUDE_DIR}
                            PRIVATE ${RETICK_SPDLOG_INCLUDE_DIR} ${RETICK_JWT_INCLUDE_DIR})
 target_link_libraries(
   retick_host
-  PUBLIC retick_room retick_replay retick_zlib fmt::fmt-header-only Threads::Threads
+  PUBLIC retick_room retick_threads retick_replay retick_zlib fmt::fmt-header-only Threads::Threads
   PRIVATE nlohmann_json::nlohmann_json OpenSSL::SSL)
 target_compile_definitions(retick_host PRIVATE SPDLOG_FMT_EXTERNAL)
 # The rest takes little of a host's time, and far longer to compile at -O2.

@@ -31,12 +31,12 @@ if(RETICK_USE_VECTORS AND RETICK_WIDE_LANES AND NOT EMSCRIPTEN)
   endif()
 endif()
 target_sources(retick_sim PRIVATE ${wide_kernels})
-if(RETICK_SANITIZE_THREADS OR RETICK_FUZZ)
-  # The kernels share nothing between threads and decode nothing.
+if(RETICK_FUZZ)
+  # The kernels decode nothing.
   set_property(SOURCE ${width}/scalar.cpp ${width}/lanes4.cpp ${wide_kernels} APPEND
-               PROPERTY COMPILE_OPTIONS $<IF:$<BOOL:${RETICK_FUZZ}>,-fno-sanitize=fuzzer-no-link,-fno-sanitize=thread>)
+               PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
-if(RETICK_SANITIZE)
+if(RETICK_SANITIZE OR RETICK_SANITIZE_THREADS)
   # Instrumented, these take minutes to compile. They are the same source as the two narrow ones.
   set_property(SOURCE ${wide_kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all -g0)
   # Inlining whole passes, and tracking the scope of every temporary in them, would multiply the
@@ -60,7 +60,7 @@ endif()
 # Code that no step runs is built for a small download.
 set(cold_files "/sim/(match|base/(check|result)|math/exp|state/(snapshot|layout|divergence)|dynamics/(mass|geometry_library)|\
 geometry/([a-z_]*builder|quickhull|block)|controllers/(character|controllers|ragdoll|vehicle)|\
-world/(arguments|bodies|body_edit|carried_geometry|create|diff|explosion|inspect|internals|joint_arguments|\
+world/(arguments|bodies|body_edit|carried_geometry|create|diff|explosion|feed|inspect|internals|joint_arguments|\
 joint_edit|joints|queries|restore|settings|shape_queries|shapes|staging|state_check|world))[./]")
 
 list(FILTER sources EXCLUDE REGEX "/base/xxh3.cpp")

@@ -50,10 +50,10 @@ function jointDef({ a, b, anchorA, anchorB, frame, hinge, cone, twist }, bodies)
   };
 }
 
-/** @param {Scene} scene @returns {Promise<import("../adapter.mjs").Simulation>} */
-async function create(scene) {
+/** @param {Scene} scene @param {number} threads @returns {Promise<import("../adapter.mjs").Simulation>} */
+export async function createOn(scene, threads) {
   // An instance's memory never shrinks, so each scene gets its own.
-  const engine = await Engine.load(compiled);
+  const engine = await Engine.load({ wasm: compiled, threads });
   const hasPlayers = scene.impulses.length > 0 || scene.rollbackFrames > 0;
   const shapes = shapeCache((body) => geometry(engine, body));
   const world = engine.createWorld({
@@ -98,12 +98,15 @@ async function create(scene) {
         world.step();
       }
     },
-    dispose: () => world.dispose(),
+    dispose() {
+      world.dispose();
+      engine.stopThreads();
+    },
   };
 }
 
 async function describe() {
-  const world = (await Engine.load(compiled)).createWorld();
+  const world = (await Engine.load({ wasm: compiled })).createWorld();
   const history = `${HISTORY.ticks} ticks of history in scenes with players`;
   return `retick (SIMD, ${world.lanes} lanes); defaults: ${world.settings.substeps} substeps; ${history}`;
 }
@@ -112,6 +115,5 @@ async function describe() {
 export default {
   settings: await describe(),
   wasm,
-
-  create,
+  create: (scene) => createOn(scene, 1),
 };

@@ -161,7 +161,8 @@ Result<Client> Client::create(std::unique_ptr<Rules> rules, ClientDef def) {
   }
   HistoryLimits history = def.prediction;
   history.ticks = std::max<std::uint32_t>(history.ticks, 1);
-  Result<Match> match = Match::create(std::move(rules), {.history = history, .lanes = def.lanes});
+  Result<Match> match = Match::create(
+      std::move(rules), {.history = history, .lanes = def.lanes, .executor = def.executor});
   RETICK_TRY(match);
   return Client(std::make_unique<Impl>(std::move(*match), std::move(def)));
 }

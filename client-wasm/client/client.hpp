@@ -28,6 +28,7 @@ struct ClientDef {
   Duration prediction_budget = std::chrono::milliseconds(8);
   InputDelay input_delay;
   std::uint32_t lanes = 0;
+  Executor* executor = nullptr;
   /// Called in update() just before the step that reaches the newest tick. Keep the poses, and draw
   /// between them and those of match() by tick_fraction(). An update that steps calls it once.
   std::function<void(const Match&)> before_last_step;

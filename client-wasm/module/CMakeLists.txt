@@ -13,10 +13,10 @@ retick_add_abi(retick_abi_room DECLARATION room.abi.mjs SOURCES page_room.cpp
 retick_add_abi(retick_abi_bundle DECLARATION bundle.abi.mjs LIBS retick_abi_base retick_bundle)
 retick_add_abi(retick_abi_linked DECLARATION linked.abi.mjs LIBS retick_abi_match)
 
-# The package's module, which runs worlds and the games whose rules are TypeScript.
-retick_add_wasm_module(retick_wasm NAME retick
-                       ABIS retick_abi_bundle retick_abi_replay retick_abi_controllers
-                            retick_abi_math retick_abi_room)
+# The package's two modules, which run worlds and the games whose rules are TypeScript.
+set(abis retick_abi_bundle retick_abi_replay retick_abi_controllers retick_abi_math retick_abi_room)
+retick_add_wasm_module(retick_wasm NAME retick ABIS ${abis})
+retick_add_wasm_module(retick_threads_wasm THREADS NAME retick-threads ABIS ${abis})
 
 # retick_add_game_module(TARGET NAME FILE_STEM SOURCES FILE... LIBS TARGET...)
 # Links NAME.wasm for the package's loadGame. SOURCES defines retick::make_linked_rules().

@@ -103,6 +103,14 @@ const client = t.methods(Client, {
   clip: { params: { bundle: t.as(t.bytes, "Bytes"), unix_ms: u53 }, returns: t.bytes },
   poses: { returns: Poses },
   stats: { returns: MatchStats },
+  changes: { returns: t.bytes },
+});
+
+const ShownWorld = t.handle("ShownWorld", "See client-wasm/module/shown_world.hpp.");
+const shownWorld = t.methods(ShownWorld, {
+  create: { static: true, params: { game: Game }, returns: ShownWorld },
+  follow: { params: { changes: t.bytes } },
+  world: { doc: "Lent, and only to be read.", returns: World },
 });
 
 /** @type {t.Declaration} */
@@ -110,7 +118,7 @@ export default {
   name: "client",
   doc: "One player's side of a match.",
   typescript: "client-wasm/src/generated/client.ts",
-  includes: ["client-wasm/module/page_client.hpp"],
+  includes: ["client-wasm/module/page_client.hpp", "client-wasm/module/shown_world.hpp"],
   imports: [match],
-  functions: client,
+  functions: [...client, ...shownWorld],
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "client-wasm/module/page_clock.hpp"
+#include "sim/match/abi/executor.hpp"
 
 namespace retick::abi {
 namespace {
@@ -41,6 +42,7 @@ Result<std::unique_ptr<PageClient>> PageClient::create(const Game* game, PageCli
   self->smoothing_ms_ = page_def.smoothing_ms;
   def.on_corrected = [self](const Match& match) { self->track_.correct(match.world()); };
   def.clock = now;
+  def.executor = module_executor;
   def.before_last_step = [self](const Match& match) { self->track_.remember(match.world()); };
   def.on_confirmed = [self](Tick tick, std::uint64_t hash) {
     self->confirmations_.push_back({tick, hash});

@@ -10,6 +10,7 @@
 #include "client-wasm/module/pose_track.hpp"
 #include "replay/clip.hpp"
 #include "sim/match/abi/callback_rules.hpp"
+#include "sim/world/feed.hpp"
 
 namespace retick::abi {
 
@@ -62,11 +63,14 @@ class PageClient {
   [[nodiscard]] MatchStats stats() const;
   /// The ticks whose hash has matched the room's since the last call.
   std::vector<Confirmation> take_confirmations();
+  /// Of the world since the last call, for a ShownWorld.
+  Bytes changes() { return feed_.changes(client_->match().world()); }
   /// A replay of the last confirmed ticks. `unix_ms` is now.
   [[nodiscard]] Result<Bytes> clip(Bytes bundle, std::uint64_t unix_ms) const;
 
  private:
   PoseTrack track_;
+  detail::Feed feed_;
   double smoothing_ms_ = 0;
   Time blended_at_{};
   std::vector<Confirmation> confirmations_;

@@ -1,11 +1,10 @@
 // Engine: one instance of the wasm module, which makes worlds.
 import * as check from "./abi/check.ts";
 import { Runtime } from "./abi/runtime.ts";
-import type { WasmSource } from "./abi/source.ts";
 import type { Component } from "./component.ts";
 import * as abi from "./generated/world.ts";
 import { GeometryBlock } from "./geometry-block.ts";
-import { defaultWasm } from "./wasm-url.ts";
+import { hireThreads, type LoadOptions, loadBuild } from "./threads.ts";
 import { World } from "./world.ts";
 
 /** Only `settings`, `seed` and `components` affect results. */
@@ -15,14 +14,32 @@ export interface WorldDef extends Omit<abi.WorldDef, "components"> {
 
 export class Engine {
   readonly #runtime: Runtime;
+  readonly #dismiss: () => void;
+  #threads: number;
 
-  /** Starts an instance with a memory of its own, by default from the file beside this one. */
-  static async load(wasm: WasmSource = defaultWasm()): Promise<Engine> {
-    return new Engine(await Runtime.load(wasm));
+  /** Starts an instance with a memory of its own, and its threads if it is to have any. */
+  static async load(options: LoadOptions = {}): Promise<Engine> {
+    check.object(options, "options");
+    const build = await loadBuild(options);
+    const runtime = await Runtime.load(build.module);
+    return new Engine(runtime, build.threads, await hireThreads(runtime, build));
   }
 
-  private constructor(runtime: Runtime) {
+  private constructor(runtime: Runtime, threads: number, dismiss: () => void) {
     this.#runtime = runtime;
+    this.#threads = threads;
+    this.#dismiss = dismiss;
+  }
+
+  /** How many threads its worlds step on, the caller's included. */
+  get threads(): number {
+    return this.#threads;
+  }
+
+  /** Ends its workers now, and not when it is collected. Its worlds go on, on one thread. */
+  stopThreads(): void {
+    this.#dismiss();
+    this.#threads = 1;
   }
 
   /** Rises whenever any result changes. */

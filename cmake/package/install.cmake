@@ -5,7 +5,9 @@ target_compile_features(retick_sim PUBLIC cxx_std_20)
 if(EMSCRIPTEN)
   include(${CMAKE_CURRENT_LIST_DIR}/wasm_kit.cmake)
   return()
-elseif(NOT RETICK_BUILD_SERVER OR NOT RETICK_BUILD_HOST)
+endif()
+add_library(retick::threads ALIAS retick_threads)
+if(NOT RETICK_BUILD_SERVER OR NOT RETICK_BUILD_HOST)
   return()
 endif()
 
@@ -13,7 +15,7 @@ endif()
 set(server_libraries
     retick_cli retick_linked retick_netsim retick_script retick_abi_math retick_abi_controllers
     retick_abi_match retick_abi_world retick_abi_base retick_host retick_bundle retick_client
-    retick_room retick_replay_tools retick_replay retick_zlib retick_protocol)
+    retick_room retick_replay_tools retick_replay retick_zlib retick_protocol retick_threads)
 add_library(retick_server INTERFACE)
 target_link_libraries(retick_server INTERFACE retick_cli retick_linked)
 add_library(retick::server ALIAS retick_server)
@@ -45,7 +47,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # The public headers are these and what they include.
-set(waiting sim/match/match.hpp sim/match/linked_rules.hpp sim/controllers/controllers.hpp)
+set(waiting sim/match/match.hpp sim/match/linked_rules.hpp sim/controllers/controllers.hpp
+    threads/thread_pool.hpp)
 set(headers "")
 while(waiting)
   list(POP_FRONT waiting header)

@@ -29,6 +29,8 @@ struct HostDef {
   std::uint16_t port = 8080;
   std::filesystem::path replays = "replays";  ///< Empty for no recording.
   unsigned threads = 0;
+  unsigned step_threads = 1;
+  bool isolate = false;
 
   std::string ticket_secret;
   bool allow_anyone = false;

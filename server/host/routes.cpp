@@ -103,7 +103,12 @@ void Router::serve_game(const HostedGame& game, std::string_view path, Exchange&
     // A page finds its files from its own address, which must end as a folder's does.
     exchange.respond({.status = 302, .headers = {{"Location", encode_name(game.name) + "/"}}});
   } else {
-    exchange.respond(shared_with_origin(page_response(game, path), request));
+    Response response = page_response(game, path);
+    if (services_->def.isolate) {
+      response.headers = {{"Cross-Origin-Opener-Policy", "same-origin"},
+                          {"Cross-Origin-Embedder-Policy", "require-corp"}};
+    }
+    exchange.respond(shared_with_origin(std::move(response), request));
   }
 }
 

@@ -41,7 +41,9 @@ Status Runner::build() {
   RETICK_TRY(rules);
   std::array<std::uint8_t, sizeof(std::uint64_t)> seed{};
   fill_randomly(seed);
-  RoomDef def{.match = {.seed = std::bit_cast<std::uint64_t>(seed), .options = def_.options},
+  RoomDef def{.match = {.seed = std::bit_cast<std::uint64_t>(seed),
+                        .options = def_.options,
+                        .executor = &services_->steppers},
               .limits = host.limits,
               .observer = this,
               .first_wait = def_.first_wait};

@@ -8,11 +8,14 @@
 #include "server/host/net/network.hpp"
 #include "server/host/threads.hpp"
 #include "server/host/webhook.hpp"
+#include "threads/thread_pool.hpp"
 
 namespace retick::host {
 
 struct Services {
   HostDef def;
+  /// Before the network, whose strands hold the rooms that use it.
+  ThreadPool steppers{def.step_threads};
   std::unique_ptr<Network> network;
   Metrics metrics;
   Webhook webhook;

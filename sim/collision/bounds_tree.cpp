@@ -70,7 +70,6 @@ BoundsTree::Index BoundsTree::allocate() {
   }
   nodes_.emplace_back();
   parents_.push_back(kNone);
-  stack_.push_back(kNone);
   return static_cast<Index>(nodes_.size() - 1);
 }
 

@@ -20,6 +20,9 @@ class BoundsTree {
   using Index = std::uint32_t;
   static constexpr Index kNone = ~Index{0};
 
+  /// That many threads can search it at once.
+  explicit BoundsTree(std::uint32_t threads) : stacks_(threads) {}
+
   /// Returns the leaf.
   Index insert(const Bounds& bounds, std::uint32_t item);
   void remove(Index leaf);
@@ -29,12 +32,12 @@ class BoundsTree {
   /// Calls `visit(item)` for each leaf whose box, and every box above it, passes `enter(bounds)`.
   /// `visit` must not use this tree.
   template <class Enter, class Visit>
-  void search(Enter enter, Visit visit) const {
+  void search(Enter enter, Visit visit, std::uint32_t thread) const {
     if (root_ == kNone || !enter(nodes_[root_].bounds)) {
       return;
     }
     const Node* nodes = nodes_.data();
-    Index* stack = stack_.data();
+    Index* stack = stack_of(thread);
     std::uint32_t count = 0;
     stack[count++] = root_;
     while (count > 0) {
@@ -51,8 +54,8 @@ class BoundsTree {
   }
 
   template <class Visit>
-  void overlapping(const Bounds& bounds, Visit visit) const {
-    search([bounds](const Bounds& other) { return overlap(bounds, other); }, visit);
+  void overlapping(const Bounds& bounds, Visit visit, std::uint32_t thread = 0) const {
+    search([bounds](const Bounds& other) { return overlap(bounds, other); }, visit, thread);
   }
 
   /// Calls `visit(item)` for each leaf whose box, and every box above it, has `key(bounds)` within
@@ -63,7 +66,7 @@ class BoundsTree {
       return;
     }
     const Node* nodes = nodes_.data();
-    Index* stack = stack_.data();
+    Index* stack = stack_of(0);
     std::uint32_t count = 0;
     stack[count++] = root_;
     while (count > 0) {
@@ -94,6 +97,15 @@ class BoundsTree {
     [[nodiscard]] bool leaf() const { return children[0] == kNone; }
   };
 
+  /// As long as nodes_, so that no tree can overflow it.
+  [[nodiscard]] Index* stack_of(std::uint32_t thread) const {
+    std::vector<Index>& stack = stacks_[thread];
+    if (stack.size() < nodes_.size()) {
+      stack.resize(nodes_.capacity());
+    }
+    return stack.data();
+  }
+
   Index allocate();
   void attach(Index leaf);
   void detach(Index leaf);
@@ -103,8 +115,8 @@ class BoundsTree {
   void rotate(Index index);
 
   std::vector<Node> nodes_;
-  std::vector<Index> parents_;        ///< For a free node, the next free one.
-  mutable std::vector<Index> stack_;  ///< As long as nodes_, so that no tree can overflow it.
+  std::vector<Index> parents_;  ///< For a free node, the next free one.
+  mutable std::vector<std::vector<Index>> stacks_;
   Index root_ = kNone;
   Index free_ = kNone;
 };

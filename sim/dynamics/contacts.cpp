@@ -1,5 +1,6 @@
 #include "sim/dynamics/contacts.hpp"
 
+#include "sim/base/prefetch.hpp"
 #include "sim/state/canonical.hpp"
 
 namespace retick::detail {
@@ -31,20 +32,52 @@ bool fits(const ContactGeometry& contact, const Motion& a, const Motion& b) {
          limit * limit;
 }
 
+/// Keeps some of the slots that it is offered.
+class Sieve {
+ public:
+  void offer(Slot slot, int keep) {
+    slots_[count_] = slot;
+    count_ += static_cast<std::size_t>(keep);
+  }
+  [[nodiscard]] std::span<const Slot> kept() const { return {slots_.data(), count_}; }
+
+ private:
+  std::array<Slot, kPairsAtOnce> slots_;
+  std::size_t count_ = 0;
+};
+
 class Finder {
  public:
   Finder(const Tables& tables, Graph& graph, ContactChanges& changes)
       : tables_(tables), graph_(graph), changes_(changes) {}
 
-  void visit(Slot slot) {
-    const Pair& pair = graph_.pair(slot);
-    if (!tables_.contacts.has(slot)) {
-      if (pair.proposed && !pair.sensing && boxes_overlap(slot, pair) &&
-          (tables_.motions[pair.bodies[0]].awake | tables_.motions[pair.bodies[1]].awake) != 0) {
+  /// Sorting comes first and has no branches, so that its cache misses overlap.
+  void visit(std::span<const Slot> pairs) {
+    Sieve touching;
+    Sieve apart;
+    for (const Slot slot : pairs) {
+      const bool has_contact = tables_.contacts.has(slot);
+      const Pair& pair = graph_.pair(slot);
+      touching.offer(slot, int{has_contact} & int{pair.part == 0});
+      apart.offer(slot, int{!has_contact} & int{pair.proposed} & int{!pair.sensing});
+    }
+    for (const Slot slot : touching.kept()) {
+      prefetch(&tables_.contacts[slot]);
+      prefetch(&tables_.contact_rows.key(slot));
+    }
+    Sieve near;
+    for (const Slot slot : apart.kept()) {
+      const Pair& pair = graph_.pair(slot);
+      near.offer(slot, int{boxes_overlap(slot, pair)});
+    }
+    for (const Slot slot : touching.kept()) {
+      update(slot, graph_.pair(slot));
+    }
+    for (const Slot slot : near.kept()) {
+      const Pair& pair = graph_.pair(slot);
+      if ((tables_.motions[pair.bodies[0]].awake | tables_.motions[pair.bodies[1]].awake) != 0) {
         remake(slot, pair);
       }
-    } else if (pair.part == 0) {
-      update(slot, pair);
     }
   }
 
@@ -56,6 +89,9 @@ class Finder {
     // Two sleepers keep their contact as it is. A dent is measured afresh each tick.
     const bool keep = (a.awake | b.awake) == 0 ||
                       (fits(contact, a, b) && !contact.has(ContactGeometry::kPlastic));
+    if (!keep) {
+      prefetch(&tables_.impulses[slot]);
+    }
     const std::uint32_t remade = keep || !boxes_overlap(slot, pair) ? 0 : remake(slot, pair);
     std::uint32_t part = 0;
     for_each_manifold(tables_, slot, [&](Slot row) {
@@ -67,16 +103,13 @@ class Finder {
     });
   }
 
-  bool boxes_overlap(Slot slot, const Pair& pair) {
+  RETICK_INLINE bool boxes_overlap(Slot slot, const Pair& pair) {
     const ShapeNode& lower = graph_.shape(pair.shapes[0]);
     const ShapeNode& higher = graph_.shape(pair.shapes[1]);
-    if (overlap(lower.tight, higher.tight)) {
-      return true;
-    }
     if (!overlap(lower.loose, higher.loose)) {
       changes_.parted.push_back(slot);
     }
-    return false;
+    return overlap(lower.tight, higher.tight);
   }
 
   std::uint32_t remake(Slot slot, const Pair& pair) {
@@ -96,17 +129,28 @@ class Finder {
 
 void find_contacts(const Tables& tables, Graph& graph, std::span<const Slot> pairs,
                    ContactChanges& changes) {
-  changes.touches.clear();
-  changes.remade.clear();
-  changes.parted.clear();
+  changes.clear();
   changes.touches.reserve(pairs.size());
   changes.remade.reserve(pairs.size());
   changes.parted.reserve(pairs.size());
-  changes.manifolds = 0;
-  Finder finder(tables, graph, changes);
-  for (const Slot pair : pairs) {
-    finder.visit(pair);
-  }
+  Finder(tables, graph, changes).visit(pairs);
+}
+
+void commit_replacements(Tables& tables, ContactChanges& changes, std::uint32_t thread) {
+  std::erase_if(changes.remade, [&](const MadeContact& made) {
+    const ContactGeometry& contact = made.geometry;
+    if (made.part != 0 || !tables.contacts.has(made.pair) ||
+        tables.extras.has(made.pair) != contact.has(ContactGeometry::kHasExtras)) {
+      return false;
+    }
+    tables.contacts.edit(made.pair, thread) = contact;
+    tables.impulses.edit(made.pair, thread) = made.impulses;
+    if (contact.has(ContactGeometry::kHasExtras)) {
+      tables.extras.edit(made.pair, thread) = made.extras;
+    }
+    changes.touches.push_back({made.pair, contact.count, contact.side_a, contact.flags});
+    return true;
+  });
 }
 
 void commit_contacts(Tables& tables, Graph& graph, ContactChanges& changes) {

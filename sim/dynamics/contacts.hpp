@@ -10,7 +10,10 @@
 
 namespace retick::detail {
 
-/// What one worker found in its range of pairs. Finding reads the records and writes none.
+/// Few enough that what was found is still in cache when it is committed.
+inline constexpr std::size_t kPairsAtOnce = 128;
+
+/// What one thread found in some pairs. Finding reads the records and writes none.
 struct ContactChanges {
   /// A manifold that there is now, or was when the step began.
   struct Touch {
@@ -25,11 +28,20 @@ struct ContactChanges {
   std::vector<Slot> parted;  ///< Their loose boxes no longer overlap.
   std::uint32_t manifolds = 0;
   SurfaceScratch scratch;
+
+  void clear() {
+    touches.clear();
+    remade.clear();
+    parted.clear();
+    manifolds = 0;
+  }
 };
 
-/// Replaces the contents of `changes`.
+/// Takes at most kPairsAtOnce, and replaces the contents of `changes`.
 void find_contacts(const Tables& tables, Graph& graph, std::span<const Slot> pairs,
                    ContactChanges& changes);
+/// Commits the manifolds that only replace others, which several threads can do at once.
+void commit_replacements(Tables& tables, ContactChanges& changes, std::uint32_t thread);
 void commit_contacts(Tables& tables, Graph& graph, ContactChanges& changes);
 
 /// Whether two solid shapes of different bodies may push each other.

@@ -4,12 +4,6 @@
 #include <tuple>
 
 namespace retick::detail {
-namespace {
-
-/// Few enough that a range's output is still in cache when it is committed.
-constexpr std::size_t kPairsPerRange = 128;
-
-}  // namespace
 
 void Flood::clear() {
   for (const Node& node : nodes_) {
@@ -17,9 +11,8 @@ void Flood::clear() {
   }
   places_.resize(tables_.body_rows.capacity(), kNoIndex);
   nodes_.clear();
-  edges_.clear();
   reporters_.clear();
-  pair_count_ = manifold_count_ = 0;
+  edge_count_ = pair_count_ = manifold_count_ = 0;
 }
 
 std::uint32_t Flood::add_node(Slot body) {
@@ -33,22 +26,19 @@ std::uint32_t Flood::add_node(Slot body) {
 }
 
 void Flood::run() {
-  gathered_.reserve(kPairsPerRange);
-  for (std::uint32_t node = 0; node < nodes_.size(); ++node) {
+  Worker& own = workers_[0];
+  const auto flush = [&] {
+    pair_count_ += own.count;
+    find_contacts(tables_, graph_, own.take(), own.found);
+    commit(own.found);
+  };
+  for (std::uint32_t node = share_seeds(); node < nodes_.size(); ++node) {
     if (tables_.joints.forces.size() != 0) {
       follow_joints(node);
     }
-    graph_.for_each_pair(nodes_[node].body, [&](Slot pair, std::uint32_t side) {
-      // The earlier of a pair's two nodes takes it.
-      if (places_[graph_.pair(pair).bodies[1 - side]] > node) {
-        gathered_.push_back(pair);
-        if (gathered_.size() == kPairsPerRange) {
-          collide_gathered();
-        }
-      }
-    });
+    gather(node, own, flush);
     if (node + 1 == nodes_.size()) {
-      collide_gathered();
+      flush();
     }
   }
 }
@@ -75,15 +65,19 @@ void Flood::follow_joints(std::uint32_t node) {
   });
 }
 
-void Flood::collide_gathered() {
-  find_contacts(tables_, graph_, gathered_, changes_);
-  commit_contacts(tables_, graph_, changes_);
-  for (const ContactChanges::Touch& touch : changes_.touches) {
+void Flood::commit(ContactChanges& changes) {
+  commit_contacts(tables_, graph_, changes);
+  reserve_edges(changes.touches.size());
+  for (const ContactChanges::Touch& touch : changes.touches) {
     connect(touch);
   }
-  pair_count_ += static_cast<std::uint32_t>(gathered_.size());
-  manifold_count_ += changes_.manifolds;
-  gathered_.clear();
+  manifold_count_ += changes.manifolds;
+}
+
+void Flood::reserve_edges(std::size_t more) {
+  if (edge_count_ + more > edges_.size()) {
+    edges_.resize((edge_count_ + more) * 3 / 2);
+  }
 }
 
 void Flood::connect(const ContactChanges::Touch& touch) {
@@ -101,21 +95,25 @@ void Flood::connect(const ContactChanges::Touch& touch) {
     return;
   }
 
-  const auto edge = static_cast<std::uint32_t>(edges_.size());
-  edges_.push_back({touch.pair, body_a, a, b, kNoIndex, touch.points, touch.flags});
   if ((touch.flags & ContactGeometry::kReportsHits) != 0) {
     reporters_.push_back(touch.pair);
   }
+  add_edge(edge_count_++, {touch.pair, body_a, a, b, kNoIndex, touch.points, touch.flags},
+           a != kNoIndex && touch.side_a == 0 ? a : b);
+}
+
+void Flood::add_edge(std::uint32_t index, const Edge& edge, std::uint32_t owner) {
   const Rows& rows = tables_.contact_rows;
-  const Key& key = rows.key(touch.pair);
+  const Key& key = rows.key(edge.pair);
   const auto comes_first = [&](const Key& other) {
     return std::tie(other[0], other[1], other[2]) < std::tie(key[0], key[1], key[2]);
   };
-  std::uint32_t* link = &nodes_[a != kNoIndex && touch.side_a == 0 ? a : b].first_edge;
+  std::uint32_t* link = &nodes_[owner].first_edge;
   while (*link != kNoIndex && comes_first(rows.key(edges_[*link].pair))) {
     link = &edges_[*link].next;
   }
-  edges_[edge].next = std::exchange(*link, edge);
+  edges_[index] = edge;
+  edges_[index].next = std::exchange(*link, index);
 }
 
 }  // namespace retick::detail

@@ -7,6 +7,10 @@
 namespace retick::detail {
 namespace {
 
+// How many are worth handing to another thread.
+constexpr std::size_t kBodiesToFollow = 384;
+constexpr std::size_t kShapesToSearch = 48;
+
 template <class Node>
 void fit(std::vector<Node>& nodes, const Rows& rows) {
   if (nodes.size() < rows.capacity()) {
@@ -35,10 +39,17 @@ bool can_pair(const ShapeNode& a, const ShapeNode& b) {
 
 }  // namespace
 
+Graph::Graph(Tables& tables)
+    : tables_(tables),
+      joints_(tables),
+      trees_{BoundsTree(tables.team.threads()), BoundsTree(tables.team.threads())},
+      findings_(tables.team.threads()) {}
+
 Slot Graph::body_row(BodyId id) {
   const Slot slot = tables_.body_rows.find_or_add({id.value});
   fit(bodies_, tables_.body_rows);
   awake_.reserve(2 * bodies_.size());
+  findings_[0].noticed.reserve(bodies_.size());
   return slot;
 }
 
@@ -51,34 +62,38 @@ Slot Graph::shape_row(ShapeId id) {
   const Slot slot = rows.add({shape_key(id)});
   fit(shapes_, rows);
   moved_.reserve(shapes_.size());
+  findings_[0].strayed.reserve(shapes_.size());
   tables_.body_rows.hold(body);
   shapes_[slot] = {.body = body, .next = std::exchange(bodies_[body].first_shape, slot)};
   return slot;
 }
 
-Slot Graph::pair_row(Slot shape_a, Slot shape_b, std::uint8_t part) {
-  std::array<Slot, 2> shapes{shape_a, shape_b};
-  Key key{tables_.shape_rows.key(shape_a)[0], tables_.shape_rows.key(shape_b)[0], part};
+/// Also puts the lower shape first.
+Key Graph::pair_key(std::array<Slot, 2>& shapes, std::uint8_t part) const {
+  Key key{tables_.shape_rows.key(shapes[0])[0], tables_.shape_rows.key(shapes[1])[0], part};
   if (key[1] < key[0]) {
     std::swap(key[0], key[1]);
     std::swap(shapes[0], shapes[1]);
   }
+  return key;
+}
+
+Slot Graph::pair_row(Slot shape_a, Slot shape_b, std::uint8_t part) {
+  std::array<Slot, 2> shapes{shape_a, shape_b};
+  const Key key = pair_key(shapes, part);
   Rows& rows = tables_.contact_rows;
   if (const Slot slot = rows.find(key); slot != kNoSlot) {
     return slot;
   }
   const Slot slot = rows.add(key);
   fit(pairs_, rows);
-  Pair& pair = pairs_[slot];
-  pair = {.shapes = shapes, .previous = {kNoLink, kNoLink}, .part = part};
+  fit(places_, rows);
+  const std::array bodies{shapes_[shapes[0]].body, shapes_[shapes[1]].body};
+  pairs_[slot] = {.bodies = bodies, .shapes = shapes, .part = part};
   for (std::uint32_t side = 0; side < 2; ++side) {
     tables_.shape_rows.hold(shapes[side]);
-    pair.bodies[side] = shapes_[shapes[side]].body;
-    const PairLink next = std::exchange(bodies_[pair.bodies[side]].first_pair, 2 * slot + side);
-    pair.next[side] = next;
-    if (next != kNoLink) {
-      pairs_[next / 2].previous[next % 2] = 2 * slot + side;
-    }
+    places_[slot][side] =
+        lists_.add(bodies_[bodies[side]].pairs, {2 * slot + side, bodies[1 - side]});
   }
   return slot;
 }
@@ -86,13 +101,9 @@ Slot Graph::pair_row(Slot shape_a, Slot shape_b, std::uint8_t part) {
 void Graph::unlink(Slot slot) {
   const Pair& pair = pairs_[slot];
   for (std::size_t side = 0; side < 2; ++side) {
-    const PairLink next = pair.next[side];
-    const PairLink previous = pair.previous[side];
-    (previous == kNoLink ? bodies_[pair.bodies[side]].first_pair
-                         : pairs_[previous / 2].next[previous % 2]) = next;
-    if (next != kNoLink) {
-      pairs_[next / 2].previous[next % 2] = previous;
-    }
+    const std::uint32_t place = places_[slot][side];
+    const PairEnd moved = lists_.remove(bodies_[pair.bodies[side]].pairs, place);
+    places_[moved.pair()][moved.side()] = place;
     tables_.shape_rows.let_go(pair.shapes[side]);
   }
 }
@@ -201,33 +212,59 @@ void Graph::update() {
     reshape(shape);
   }
   forgotten_.clear();
-  tables_.motions.take_changes([&](Slot body) {
-    if (!tables_.motions.has(body)) {
-      return;
-    }
-    const Motion& motion = tables_.motions[body];
-    BodyNode& node = bodies_[body];
-    if (motion.awake != 0 && !node.listed) {
-      node.listed = true;
-      awake_.push_back(body);
-    }
-    for (Slot shape = node.first_shape; shape != kNoSlot; shape = shapes_[shape].next) {
-      if (is_active(shape)) {
-        follow(shape, motion);
-      }
-    }
-    if (node.sensing != 0) {
-      for_each_pair(body, [&](Slot pair, std::uint32_t /*side*/) {
-        if (pairs_[pair].sensing) {
-          watch(pair);
-        }
-      });
-    }
+  tables_.motions.share_changes(kBodiesToFollow, [&](Slot body, std::uint32_t thread) {
+    follow_body(body, findings_[thread]);
   });
-  for (const Slot shape : moved_) {
-    find_pairs(shape);
+  for (Findings& findings : findings_) {
+    for (const Slot body : findings.noticed) {
+      notice(body);
+    }
+    for (const Slot shape : findings.strayed) {
+      move_leaf(shape);
+    }
+    findings.noticed.clear();
+    findings.strayed.clear();
   }
+  tables_.team.for_each(
+      proposing_ ? moved_.size() : 0, kShapesToSearch,
+      [&](std::uint32_t i, std::uint32_t thread) { find_pairs(moved_[i], thread); });
   moved_.clear();
+  for (Findings& findings : findings_) {
+    for (const auto& [a, b] : findings.met) {
+      propose(pair_row(a, b), shapes_[a].sensor || shapes_[b].sensor);
+    }
+    findings.met.clear();
+  }
+}
+
+RETICK_INLINE void Graph::follow_body(Slot body, Findings& findings) {
+  if (!tables_.motions.has(body)) {
+    return;
+  }
+  const Motion& motion = tables_.motions[body];
+  const BodyNode& node = bodies_[body];
+  if ((motion.awake != 0 && !node.listed) || node.sensing != 0) {
+    findings.noticed.push_back(body);
+  }
+  for (Slot shape = node.first_shape; shape != kNoSlot; shape = shapes_[shape].next) {
+    if (is_active(shape) && !follow(shape, motion)) {
+      findings.strayed.push_back(shape);
+    }
+  }
+}
+
+void Graph::notice(Slot body) {
+  BodyNode& node = bodies_[body];
+  if (tables_.motions[body].awake != 0 && !std::exchange(node.listed, true)) {
+    awake_.push_back(body);
+  }
+  if (node.sensing != 0) {
+    for_each_pair(body, [&](Slot pair, std::uint32_t /*side*/) {
+      if (pairs_[pair].sensing) {
+        watch(pair);
+      }
+    });
+  }
 }
 
 void Graph::forget(Slot shape) {
@@ -277,7 +314,9 @@ void Graph::reshape(Slot shape) {
   node.radius = bounding_radius(collider(shape));
   const Motion& motion = tables_.motions[node.body];
   if (is_active(shape)) {
-    follow(shape, motion);
+    if (!follow(shape, motion)) {
+      move_leaf(shape);
+    }
   } else if (!body.has(Body::kParked)) {
     node.tight = tight_bounds(shape, motion);
     node.loose = loose_bounds(node, motion.velocity);
@@ -293,7 +332,8 @@ void Graph::reshape(Slot shape) {
   }
 }
 
-void Graph::follow(Slot shape, const Motion& motion) {
+/// Brings the tight box up to date, and returns whether the loose one still fits.
+bool Graph::follow(Slot shape, const Motion& motion) {
   ShapeNode& node = shapes_[shape];
   node.tight = tight_bounds(shape, motion);
   // A box left over from a fast flight would propose pairs for as long as the body rests.
@@ -302,30 +342,32 @@ void Graph::follow(Slot shape, const Motion& motion) {
     return girth(node.loose) <=
            1.3F * (girth(node.tight) + 6 * padding(node) + travel.x + travel.y + travel.z);
   };
-  if (!contains(node.loose, node.tight) || !(slack_.grow || snug())) {
-    move_leaf(shape, motion.velocity);
-  }
+  return contains(node.loose, node.tight) && (slack_.grow || snug());
 }
 
-void Graph::move_leaf(Slot shape, const Vec3& velocity) {
+void Graph::move_leaf(Slot shape) {
   ShapeNode& node = shapes_[shape];
-  const Bounds wanted = loose_bounds(node, velocity);
+  const Bounds wanted = loose_bounds(node, tables_.motions[node.body].velocity);
   const Bounds both = merged(node.loose, wanted);
   node.loose = slack_.grow && girth(both) <= 2 * girth(wanted) ? both : wanted;
   tree_of(node).move(node.leaf, node.loose);
   moved_.push_back(shape);
 }
 
-void Graph::find_pairs(Slot shape) {
+void Graph::find_pairs(Slot shape, std::uint32_t thread) {
   const ShapeNode& node = shapes_[shape];
   const auto visit = [&](Slot other) {
     if (can_pair(node, shapes_[other])) {
-      propose(pair_row(shape, other), node.sensor || shapes_[other].sensor);
+      std::array<Slot, 2> shapes{shape, other};
+      const Slot pair = tables_.contact_rows.find(pair_key(shapes, 0));
+      if (pair == kNoSlot || !pairs_[pair].proposed) {
+        findings_[thread].met.push_back(shapes);
+      }
     }
   };
-  moving_tree().overlapping(node.loose, visit);
+  moving_tree().overlapping(node.loose, visit, thread);
   if (node.type == BodyType::Dynamic || (node.type == BodyType::Kinematic && has_sensors())) {
-    static_tree().overlapping(node.loose, visit);
+    static_tree().overlapping(node.loose, visit, thread);
   }
 }
 

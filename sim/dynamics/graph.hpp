@@ -10,6 +10,7 @@
 
 #include "sim/collision/bounds_tree.hpp"
 #include "sim/dynamics/joint_graph.hpp"
+#include "sim/dynamics/pair_lists.hpp"
 #include "sim/dynamics/tables.hpp"
 
 namespace retick::detail {
@@ -17,17 +18,11 @@ namespace retick::detail {
 /// Shapes that are closer than this touch.
 inline constexpr float kContactMargin = 0.02F;
 
-/// One end of a pair: twice its slot, plus the side.
-using PairLink = std::uint32_t;
-inline constexpr PairLink kNoLink = ~PairLink{0};
-
 /// There is one for each row of the contact tables, whether or not the row has records now. Side 0
 /// has the lower shape.
 struct Pair {
   std::array<Slot, 2> bodies;
-  std::array<PairLink, 2> next;  ///< In each body's list.
   std::array<Slot, 2> shapes;
-  std::array<PairLink, 2> previous;
   SeparationHint hint;
   std::uint8_t part = 0;  ///< Which of the pair's manifolds the row is for. Only 0 is proposed.
   bool proposed = false;  ///< True at least while the two loose boxes overlap.
@@ -65,7 +60,7 @@ struct Pose {
 
 class Graph {
  public:
-  explicit Graph(Tables& tables) : tables_(tables), joints_(tables) {}
+  explicit Graph(Tables& tables);
 
   // Rows of these three kinds are made here, so that each has its node.
   Slot body_row(BodyId id);
@@ -75,6 +70,8 @@ class Graph {
   /// Catches up with the records. The searches and the lists of pairs need it first.
   void update();
   void set_slack(const Slack& slack) { slack_ = slack; }
+  /// For a world that is never stepped, in which no proposal would ever be withdrawn.
+  void stop_proposing() { proposing_ = false; }
   /// Frees the rows that neither the records, the caches nor the history from `oldest` on need.
   void collect(Tick oldest);
   /// Whether collect() sees to these rows.
@@ -136,12 +133,18 @@ class Graph {
     }
   }
 
+  [[nodiscard]] std::uint32_t pair_count(Slot body) const { return bodies_[body].pairs.size; }
+  /// A pair that is made later comes after those that there are.
+  [[nodiscard]] PairEnd pair_end(Slot body, std::uint32_t index) const {
+    return lists_.at(bodies_[body].pairs, index);
+  }
+
   /// Calls `visit(pair slot, the body's side)`.
   template <class Visit>
   void for_each_pair(Slot body, Visit visit) const {
-    for (PairLink link = bodies_[body].first_pair; link != kNoLink;
-         link = pairs_[link / 2].next[link % 2]) {
-      visit(link / 2, link % 2);
+    for (std::uint32_t i = 0, count = pair_count(body); i < count; ++i) {
+      const PairEnd end = pair_end(body, i);
+      visit(end.pair(), end.side());
     }
   }
 
@@ -151,9 +154,16 @@ class Graph {
  private:
   struct BodyNode {
     Slot first_shape = kNoSlot;
-    PairLink first_pair = kNoLink;
+    PairLists::List pairs;
     std::uint32_t sensing = 0;  ///< How many of its pairs are.
     bool listed = false;        ///< In awake_.
+  };
+
+  /// What one thread found for update() to do.
+  struct alignas(kCacheLine) Findings {
+    std::vector<Slot> noticed;             ///< Bodies that have woken, or that have sensing pairs.
+    std::vector<Slot> strayed;             ///< Shapes whose loose boxes no longer fit.
+    std::vector<std::array<Slot, 2>> met;  ///< Shapes to propose as pairs.
   };
 
   BoundsTree& tree_of(const ShapeNode& node) {
@@ -163,9 +173,12 @@ class Graph {
   [[nodiscard]] Bounds loose_bounds(const ShapeNode& node, const Vec3& velocity) const;
   void remove_leaf(Slot shape);
   void reshape(Slot shape);
-  void follow(Slot shape, const Motion& motion);
-  void move_leaf(Slot shape, const Vec3& velocity);
-  void find_pairs(Slot shape);
+  [[nodiscard]] bool follow(Slot shape, const Motion& motion);
+  void follow_body(Slot body, Findings& findings);
+  void notice(Slot body);
+  void move_leaf(Slot shape);
+  void find_pairs(Slot shape, std::uint32_t thread);
+  [[nodiscard]] Key pair_key(std::array<Slot, 2>& shapes, std::uint8_t part) const;
   void propose(Slot slot, bool sensing);
   void unlink(Slot pair);
 
@@ -174,15 +187,19 @@ class Graph {
   std::vector<BodyNode> bodies_;
   std::vector<ShapeNode> shapes_;
   std::vector<Pair> pairs_;
+  std::vector<std::array<std::uint32_t, 2>> places_;  ///< Of each pair, in its bodies' lists.
+  PairLists lists_;
   std::array<BoundsTree, 2> trees_;
   std::vector<Slot> awake_;
   std::vector<Slot> forgotten_;
   std::vector<Slot> moved_;
   std::vector<Slot> watched_;
+  std::vector<Findings> findings_;
   std::uint32_t kinematic_count_ = 0;
   std::uint32_t sensor_count_ = 0;
   std::uint32_t reporter_count_ = 0;
   Slack slack_;
+  bool proposing_ = true;
 };
 
 }  // namespace retick::detail

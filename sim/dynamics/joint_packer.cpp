@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "sim/dynamics/integrate.hpp"
@@ -10,6 +11,9 @@
 
 namespace retick::detail {
 namespace {
+
+/// How many of one colour are worth handing to another thread.
+constexpr std::size_t kJointsToSolve = 64;
 
 constexpr Motion kSpareSupport;
 constexpr Joint kSpareJoint;
@@ -35,7 +39,7 @@ Quat rotation_after_step(const Tables& tables, Slot body, float time_step) {
 
 JointBatch JointPacker::pack(Tables& tables, const Flood& flood,
                              std::span<const Islands::Member> members, std::uint32_t first_support,
-                             std::uint32_t lanes) {
+                             std::uint32_t lanes, const Team& team) {
   const JointGraph& graph = flood.graph().joints();
   nodes_.resize(flood.nodes().size());
   std::uint32_t place = 0;
@@ -56,11 +60,13 @@ JointBatch JointPacker::pack(Tables& tables, const Flood& flood,
     });
   }
   supports_.resize((supports_.size() + lanes - 1) / lanes * lanes, &kSpareSupport);
-  plan_runs(place, lanes);
+  plan_runs(place, lanes, team);
   list_tasks(tables, graph, lanes);
   return {.tasks = tasks_.data(),
           .runs = runs_.data(),
           .run_count = static_cast<std::uint32_t>(runs_.size()),
+          .waves = waves_.data(),
+          .wave_count = waves_.size(),
           .supports = supports_.data(),
           .support_vectors = static_cast<std::uint32_t>(supports_.size() / lanes)};
 }
@@ -96,13 +102,20 @@ void JointPacker::colour(const Tables& tables, const Flood& flood, Slot joint,
   ++buckets_[coloured.bucket];
 }
 
-void JointPacker::plan_runs(std::uint32_t spare_body, std::uint32_t lanes) {
+void JointPacker::plan_runs(std::uint32_t spare_body, std::uint32_t lanes, const Team& team) {
   runs_.clear();
+  waves_.clear();
   tasks_.clear();
   spare_forces_ = {};
   spare_axis_forces_ = {};
   for (std::uint32_t colour = 0; colour < colour_count_; ++colour) {
     const std::uint32_t stride = colour == kColours ? lanes : 1;
+    const auto* sizes = &buckets_[std::size_t{colour} * kSorts];
+    const std::uint32_t joints =
+        colour == kColours ? 0 : std::accumulate(sizes, sizes + kSorts, 0U);
+    if (waves_.start_colour(team.parts(joints, kJointsToSolve, 1))) {
+      wave_start_ = runs_.size();
+    }
     std::uint32_t count = 0;
     for (std::uint32_t sort = 0; sort < kSorts; ++sort) {
       const auto first = static_cast<std::uint32_t>(tasks_.size()) + count;
@@ -111,6 +124,7 @@ void JointPacker::plan_runs(std::uint32_t spare_body, std::uint32_t lanes) {
         add_run(std::exchange(count, 0), sort != 0, spare_body, lanes);
       }
     }
+    waves_.end_colour(runs_.size());
   }
 }
 
@@ -118,7 +132,7 @@ void JointPacker::plan_runs(std::uint32_t spare_body, std::uint32_t lanes) {
 void JointPacker::add_run(std::uint32_t count, bool has_axes, std::uint32_t spare_body,
                           std::uint32_t lanes) {
   const std::uint32_t vectors = (count + lanes - 1) / lanes;
-  if (!runs_.empty() && runs_.back().has_axes == has_axes) {
+  if (runs_.size() > wave_start_ && runs_.back().has_axes == has_axes) {
     runs_.back().vectors += vectors;
   } else if (vectors != 0) {
     runs_.push_back({vectors, has_axes});
@@ -145,9 +159,9 @@ void JointPacker::list_tasks(Tables& tables, const JointGraph& graph, std::uint3
         .b = bodies[1],
         .offset = to_vec3(tables.motions[b].position - tables.motions[a].position),
         .joint = &joint,
-        .forces = &joints.forces.edit(slot),
+        .forces = &joints.forces.edit(slot, thread_),
         .axes = has_axes ? &joints.axes[slot] : nullptr,
-        .axis_forces = has_axes ? &joints.axis_forces.edit(slot) : nullptr};
+        .axis_forces = has_axes ? &joints.axis_forces.edit(slot, thread_) : nullptr};
     buckets_[bucket] += bucket >= kColours * kSorts ? lanes : 1;
     if (joint.kind == JointKind::Weld || min(joint.break_force, joint.break_torque) < kNoLimit) {
       fragile_.push_back(slot);
@@ -155,7 +169,7 @@ void JointPacker::list_tasks(Tables& tables, const JointGraph& graph, std::uint3
   }
 }
 
-void JointPacker::check_loads(Tables& tables, const JointGraph& graph, float time_step) const {
+void JointPacker::check_loads(Tables& tables, const JointGraph& graph, float time_step) {
   JointTables& joints = tables.joints;
   for (const Slot slot : fragile_) {
     const Joint& joint = joints.records[slot];
@@ -165,7 +179,7 @@ void JointPacker::check_loads(Tables& tables, const JointGraph& graph, float tim
       broke = broke || exceeds(forces.mean_torque, joint.break_torque);
       if (joint.kind == JointKind::Weld && forces.yielding != 0) {
         const auto [a, b] = graph.bodies(slot);
-        JointAxes& axes = joints.axes.edit(slot);
+        JointAxes& axes = joints.axes.edit(slot, thread_);
         axes.bend = canonical(
             normalized(conjugate(rotation_after_step(tables, a, time_step) * joint.rotation_a) *
                        (rotation_after_step(tables, b, time_step) * joint.rotation_b)));
@@ -173,9 +187,16 @@ void JointPacker::check_loads(Tables& tables, const JointGraph& graph, float tim
       }
     }
     if (broke) {
-      joints.breaks.set(slot, {});
+      broken_.push_back(slot);
     }
   }
+}
+
+void JointPacker::commit(Tables& tables) {
+  for (const Slot slot : broken_) {
+    tables.joints.breaks.set(slot, {});
+  }
+  broken_.clear();
 }
 
 }  // namespace retick::detail

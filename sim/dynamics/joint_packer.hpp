@@ -14,12 +14,16 @@ namespace retick::detail {
 
 class JointPacker {
  public:
+  explicit JointPacker(std::uint32_t thread) : thread_(thread) {}
+
   /// The kernel's bodies are `members` in order, then the spare one. Supports start at
   /// `first_support`. The result lasts until the next call.
   JointBatch pack(Tables& tables, const Flood& flood, std::span<const Islands::Member> members,
-                  std::uint32_t first_support, std::uint32_t lanes);
+                  std::uint32_t first_support, std::uint32_t lanes, const Team& team);
   /// Call it after solving.
-  void check_loads(Tables& tables, const JointGraph& graph, float time_step) const;
+  void check_loads(Tables& tables, const JointGraph& graph, float time_step);
+  /// Notes the joints that broke since the last call. Only while no thread is solving.
+  void commit(Tables& tables);
 
  private:
   /// One more takes the overflow, which is solved a joint at a time.
@@ -39,10 +43,11 @@ class JointPacker {
   };
 
   void colour(const Tables& tables, const Flood& flood, Slot joint, std::uint32_t first_support);
-  void plan_runs(std::uint32_t spare_body, std::uint32_t lanes);
+  void plan_runs(std::uint32_t spare_body, std::uint32_t lanes, const Team& team);
   void add_run(std::uint32_t count, bool has_axes, std::uint32_t spare_body, std::uint32_t lanes);
   void list_tasks(Tables& tables, const JointGraph& graph, std::uint32_t lanes);
 
+  std::uint32_t thread_;
   std::vector<NodeState> nodes_;
   std::vector<Coloured> coloured_;
   /// Each bucket's size, and then its next place in tasks_.
@@ -50,8 +55,11 @@ class JointPacker {
   std::uint32_t colour_count_ = 0;
   std::vector<JointTask> tasks_;
   std::vector<JointRun> runs_;
+  std::size_t wave_start_ = 0;  ///< The first run of the last wave.
+  WavePlan waves_;
   std::vector<const Motion*> supports_;
   std::vector<Slot> fragile_;
+  std::vector<Slot> broken_;
   // What lanes with nothing to do work on.
   JointForces spare_forces_;
   AxisForces spare_axis_forces_;

@@ -13,13 +13,25 @@
 
 namespace retick::detail {
 
-/// Holds only scratch memory, so each worker can have its own.
-class Solver {
+/// Holds only scratch memory, so each thread has its own.
+class alignas(kCacheLine) Solver {
  public:
-  /// Returns the number of contacts solved. `usual_substeps` is the world's number.
-  std::uint32_t solve(Tables& tables, const Flood& flood, std::span<const Islands::Member> members,
-                      bool jointed, const StepConstants& constants, std::uint32_t usual_substeps,
-                      const Kernel& kernel);
+  struct Job {
+    std::span<const Islands::Member> members;
+    bool jointed;
+    StepConstants constants;
+    std::uint32_t usual_substeps;  ///< The world's number.
+    const Kernel* kernel;
+    const Team* team;  ///< Only thread 0 may be given more than itself.
+  };
+
+  Solver(Tables& tables, const Flood& flood, std::uint32_t thread)
+      : tables_(tables), flood_(flood), thread_(thread), joints_(thread) {}
+
+  void solve(const Job& job);
+  /// Writes the records that solving added, and returns the number of contacts solved since the
+  /// last call. Only while no thread is solving.
+  std::uint32_t commit();
 
  private:
   // Contacts are solved one colour after another: those between dynamic bodies, their overflow,
@@ -38,6 +50,7 @@ class Solver {
   struct Coloured {
     std::uint32_t edge;
     std::uint32_t bucket;
+    std::uint32_t rank;  ///< In the bucket.
   };
   struct alignas(kScratchAlignment) Line {
     std::array<std::byte, kScratchAlignment> bytes;
@@ -47,26 +60,31 @@ class Solver {
     return group == kTwoSidedColours || group == kGroups - 1;
   }
 
-  void list_bodies(Tables& tables, const Flood& flood, std::span<const Islands::Member> members,
-                   std::uint32_t lanes);
-  void colour(const Flood& flood, std::span<const Islands::Member> members);
-  std::uint32_t plan_runs(std::uint32_t lanes);
+  void list_bodies(const Job& job);
+  void colour(std::span<const Islands::Member> members);
+  std::uint32_t plan_runs(std::uint32_t lanes, const Team& team);
   void add_vectors(std::uint32_t vectors, std::uint32_t size, std::uint32_t group);
-  void list_contacts(Tables& tables, const Flood& flood, std::uint32_t spare_body,
-                     std::uint32_t lanes);
+  void list_contacts(const Job& job);
+  void scale_impulses(float factor) const;
 
-  void scale_impulses(Tables& tables, const Flood& flood, float factor) const;
-
+  Tables& tables_;
+  const Flood& flood_;
+  std::uint32_t thread_;
+  std::uint32_t solved_ = 0;
   JointPacker joints_;
   std::vector<NodeState> nodes_;
   std::vector<Coloured> coloured_;
-  /// Each bucket's size, and then its next place in contacts_.
+  /// Each bucket's size, and then its first place in contacts_.
   std::array<std::uint32_t, std::size_t{kGroups} * kSizes> buckets_{};
-  std::array<std::uint32_t, kGroups> group_ends_{};
+  /// Where each colour's padding begins and ends.
+  std::array<std::array<std::uint32_t, 2>, kGroups> padding_{};
   std::vector<BodyTask> bodies_;
   std::vector<ContactTask> contacts_;
   std::vector<Run> runs_;
+  std::size_t wave_start_ = 0;  ///< The first run of the last wave.
+  WavePlan waves_;
   std::vector<FastBody> fast_;
+  std::vector<FastBody> all_fast_;
   std::vector<Line> scratch_;
   // What lanes with nothing to do work on.
   Motion spare_motion_;

@@ -1,6 +1,8 @@
 // The tables of bodies, shapes and contacts.
 #pragma once
 
+#include <initializer_list>
+
 #include "sim/dynamics/contact_records.hpp"
 #include "sim/dynamics/geometry_library.hpp"
 #include "sim/dynamics/joint_tables.hpp"
@@ -11,7 +13,8 @@ namespace retick::detail {
 
 struct Tables {
   explicit Tables(Store& store)
-      : body_rows(store.add_rows(1)),
+      : team(store.team()),
+        body_rows(store.add_rows(1)),
         shape_rows(store.add_rows(1)),
         contact_rows(store.add_rows(3)),
         bodies(store.add_table<Body>(body_rows)),
@@ -38,6 +41,16 @@ struct Tables {
                : shapes[shape].surface();
   }
 
+  /// Of the tables that threads edit.
+  void merge_edits() {
+    for (Table* table :
+         std::initializer_list<Table*>{&motions, &contacts, &impulses, &extras, &joints.axes,
+                                       &joints.forces, &joints.axis_forces}) {
+      table->merge_edits();
+    }
+  }
+
+  const Team& team;
   Rows& body_rows;
   Rows& shape_rows;
   Rows& contact_rows;

@@ -108,7 +108,8 @@ WorldDef detail::world_def(const GameDef& game, const MatchDef& def) {
                  .components = game.components,
                  .level = game.level,
                  .history = def.history,
-                 .lanes = def.lanes};
+                 .lanes = def.lanes,
+                 .executor = def.executor};
   world.settings.time_step = 1.0F / static_cast<float>(game.tick_rate);
   const std::string prefix(kReservedPrefix);
   world.components.push_back({.name = prefix + "player", .layout = {{"present", FieldType::Bool}}});

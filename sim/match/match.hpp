@@ -19,6 +19,7 @@ struct MatchDef {
   std::uint32_t lanes = 0;
   /// A JSON object for Rules::setup, which refuses what it does not accept. Empty for the defaults.
   std::string options;
+  Executor* executor = nullptr;  ///< See WorldDef::executor.
 };
 
 /// Something that the rules emitted.

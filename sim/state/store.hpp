@@ -13,7 +13,7 @@ namespace retick::detail {
 
 class Store {
  public:
-  Store() = default;
+  explicit Store(const Team& team) : team_(team) {}
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store() = default;
@@ -24,20 +24,21 @@ class Store {
 
   template <class R>
   TableOf<R>& add_table(Rows& rows) {
-    auto table = std::make_unique<TableOf<R>>(next_id(), rows, recorder_);
+    auto table = std::make_unique<TableOf<R>>(next_id(), rows, recorder_, team_);
     TableOf<R>& added = *table;
     tables_.push_back(std::move(table));
     return added;
   }
 
   Table& add_table(const std::string& name, const Layout& layout, Rows& rows) {
-    return *tables_.emplace_back(
-        std::make_unique<Table>(next_id(), name, layout, Bytes(layout.size()), rows, recorder_));
+    return *tables_.emplace_back(std::make_unique<Table>(
+        next_id(), name, layout, Bytes(layout.size()), rows, recorder_, team_));
   }
 
   [[nodiscard]] std::span<const std::unique_ptr<Table>> tables() const { return tables_; }
   [[nodiscard]] std::span<const std::unique_ptr<Rows>> rows() const { return rows_; }
   [[nodiscard]] Table& table(std::uint16_t id) const { return *tables_[id]; }
+  [[nodiscard]] const Team& team() const { return team_; }
   Recorder& recorder() { return recorder_; }
   [[nodiscard]] const Recorder& recorder() const { return recorder_; }
 
@@ -52,6 +53,7 @@ class Store {
  private:
   [[nodiscard]] std::uint16_t next_id() const { return static_cast<std::uint16_t>(tables_.size()); }
 
+  const Team& team_;
   Recorder recorder_;
   std::vector<std::unique_ptr<Rows>> rows_;
   std::vector<std::unique_ptr<Table>> tables_;

@@ -1,5 +1,6 @@
 #include "sim/state/table.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -9,9 +10,11 @@
 namespace retick::detail {
 
 Table::Table(std::uint16_t id, std::string name, Layout layout, Bytes defaults, Rows& rows,
-             Recorder& recorder)
+             Recorder& recorder, const Team& team)
     : rows_(rows),
       recorder_(recorder),
+      team_(team),
+      asides_(team.threads() - 1),
       hash_seed_(xxh3(name.data(), name.size())),
       stride_(stride_for(layout.size())),
       id_(id),
@@ -54,6 +57,42 @@ void Table::note_first(Slot slot, std::uint32_t before, std::uint32_t present) {
   } else if (present < (before & kPresent)) {
     --size_;
     rows_.let_go(slot, recorder_.horizon);
+  }
+}
+
+void Table::set_aside(Aside& aside, Slot slot) {
+  Mark& mark = marks_[slot];
+  if (unsaved(mark)) {
+    mark.epoch = recorder_.epoch;
+    const std::size_t used = std::exchange(aside.used, aside.used + sizeof(Entry) + stride_);
+    if (aside.saved.size() < aside.used) {
+      aside.saved.resize(2 * aside.used);
+    }
+    const Entry entry{slot, kPresent};
+    std::memcpy(&aside.saved[used], &entry, sizeof entry);
+    copy_record(aside.saved.data() + used + sizeof entry, at(slot, stride_), stride_);
+  }
+  if ((mark.flags & kChanged) == 0) {
+    aside.changed.push_back(slot);
+  }
+  if ((mark.flags & kUnhashed) == 0) {
+    aside.unhashed.push_back(slot);
+  }
+  mark.flags = kPresent | kUnhashed | kChanged;
+}
+
+void Table::merge_edits() {
+  for (Aside& aside : asides_) {
+    std::ranges::copy(aside.changed, changed_.data() + changed_count_);
+    changed_count_ += static_cast<std::uint32_t>(aside.changed.size());
+    unhashed_.insert(unhashed_.end(), aside.unhashed.begin(), aside.unhashed.end());
+    const std::uint32_t bytes = stride_ + sizeof(Entry);
+    for (std::size_t from = 0; from < aside.used; from += bytes) {
+      copy_record(reinterpret_cast<std::uint8_t*>(&next_entry(stride_)), &aside.saved[from], bytes);
+    }
+    aside.changed.clear();
+    aside.unhashed.clear();
+    aside.used = 0;
   }
 }
 
@@ -109,11 +148,24 @@ std::uint64_t Table::hash_of(Slot slot) const {
 }
 
 std::uint64_t Table::hash() {
-  for (const Slot slot : unhashed_) {
-    marks_[slot].flags &= ~kUnhashed;
-    hash_ -= hashes_[slot];
-    hashes_[slot] = hash_of(slot);
-    hash_ += hashes_[slot];
+  constexpr std::size_t kGrain = 1024;
+  if (unhashed_.empty()) {
+    return hash_;
+  }
+  std::array<std::uint64_t, Executor::kMaxThreads> changes;
+  const std::uint32_t parts = team_.parts(unhashed_.size(), kGrain, 1);
+  team_.run(parts, [&](Share part) {
+    std::uint64_t change = 0;
+    for (const Slot slot : part.of(unhashed_)) {
+      marks_[slot].flags &= ~kUnhashed;
+      change -= hashes_[slot];
+      hashes_[slot] = hash_of(slot);
+      change += hashes_[slot];
+    }
+    changes[part.index] = change;
+  });
+  for (std::uint32_t part = 0; part < parts; ++part) {
+    hash_ += changes[part];
   }
   unhashed_.clear();
   return hash_;

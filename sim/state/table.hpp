@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/base/inline.hpp"
+#include "sim/base/team.hpp"
 #include "sim/state/layout.hpp"
 #include "sim/state/page.hpp"
 #include "sim/state/record.hpp"
@@ -22,7 +24,7 @@ class Table {
  public:
   /// `defaults` is a value of the layout.
   Table(std::uint16_t id, std::string name, Layout layout, Bytes defaults, Rows& rows,
-        Recorder& recorder);
+        Recorder& recorder, const Team& team);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
   virtual ~Table() = default;
@@ -83,6 +85,20 @@ class Table {
     changed_count_ = 0;
   }
 
+  /// The same on the team's threads, as `visit(slot, thread)`, which may read no other record here.
+  template <class Visit>
+  void share_changes(std::size_t grain, Visit visit) {
+    team_.for_each(std::exchange(changed_count_, 0), grain,
+                   [&](std::uint32_t i, std::uint32_t thread) {
+                     const Slot slot = changed_[i];
+                     marks_[slot].flags &= ~kChanged;
+                     visit(slot, thread);
+                   });
+  }
+
+  /// Call it once the threads that edited records have finished, and before any other use.
+  void merge_edits();
+
   template <class Visit>
   void for_each(Visit visit) const {
     for (Slot slot = 0; slot < marks_.size(); ++slot) {
@@ -109,7 +125,7 @@ class Table {
   RETICK_INLINE std::uint8_t* open(Slot slot, std::uint32_t stride) {
     Mark& mark = marks_[slot];
     std::uint8_t* value = values_.data() + std::size_t{slot} * stride;
-    if (recorder_.delta != nullptr && mark.epoch != recorder_.epoch) {
+    if (unsaved(mark)) {
       mark.epoch = recorder_.epoch;
       Entry& entry = next_entry(stride);
       entry = {slot, mark.flags & kPresent};
@@ -117,6 +133,17 @@ class Table {
     }
     note(slot, mark, kPresent);
     return value;
+  }
+
+  RETICK_INLINE std::uint8_t* open_on(std::uint32_t thread, Slot slot, std::uint32_t stride) {
+    if (thread == 0) {
+      return open(slot, stride);
+    }
+    const Mark& mark = marks_[slot];
+    if (mark.flags != (kPresent | kUnhashed | kChanged) || unsaved(mark)) {
+      set_aside(asides_[thread - 1], slot);
+    }
+    return values_.data() + std::size_t{slot} * stride;
   }
 
  private:
@@ -127,9 +154,22 @@ class Table {
   static constexpr std::uint32_t kChanged = 4;   ///< In changed_.
 
   struct Mark {
-    std::uint64_t epoch = 0;  ///< When the journal last saved the record.
-    std::uint32_t flags = 0;
+    std::uint8_t flags = 0;
+    std::uint64_t epoch : 56 = 0;  ///< When the journal last saved the record.
   };
+
+  /// Thread 0 writes to the table's own lists and to the journal. Each other thread has one of
+  /// these.
+  struct alignas(kCacheLine) Aside {
+    std::vector<Slot> changed;
+    std::vector<Slot> unhashed;
+    Bytes saved;  ///< Entries, each followed by its value.
+    std::size_t used = 0;
+  };
+
+  [[nodiscard]] bool unsaved(const Mark& mark) const {
+    return recorder_.delta != nullptr && mark.epoch != recorder_.epoch;
+  }
 
   /// Rollbacks mostly move poses and impulses, so their sizes get unrolled copies.
   template <class Work>
@@ -163,7 +203,7 @@ class Table {
 
   RETICK_INLINE void note(Slot slot, Mark& mark, std::uint32_t present) {
     const std::uint32_t before = mark.flags;
-    mark.flags = present | kUnhashed | kChanged;
+    mark.flags = static_cast<std::uint8_t>(present | kUnhashed | kChanged);
     if ((before & kChanged) == 0) {
       changed_[changed_count_++] = slot;
     }
@@ -173,23 +213,27 @@ class Table {
   }
 
   void note_first(Slot slot, std::uint32_t before, std::uint32_t present);
+  void set_aside(Aside& aside, Slot slot);
   void start_page();
   void grow(std::uint32_t capacity);
   [[nodiscard]] std::uint64_t hash_of(Slot slot) const;
 
   Rows& rows_;
   Recorder& recorder_;
+  const Team& team_;
   std::vector<std::uint8_t> values_;
   std::vector<Mark> marks_;
-  Page* page_ = nullptr;
-  std::uint64_t page_epoch_ = 0;
   std::vector<Slot> changed_;  ///< With room for every slot.
-  std::uint32_t changed_count_ = 0;
-  std::vector<Slot> unhashed_;
+  std::vector<Aside> asides_;
   std::vector<std::uint64_t> hashes_;
-  std::uint64_t hash_ = 0;
   std::uint64_t hash_seed_;
   std::uint32_t stride_;
+  // Thread 0 writes these while the others read those above.
+  alignas(kCacheLine) Page* page_ = nullptr;
+  std::uint64_t page_epoch_ = 0;
+  std::vector<Slot> unhashed_;
+  std::uint64_t hash_ = 0;
+  std::uint32_t changed_count_ = 0;
   std::uint32_t size_ = 0;
   std::uint16_t id_;
   std::string name_;
@@ -200,8 +244,8 @@ class Table {
 template <class R>
 class TableOf final : public Table {
  public:
-  TableOf(std::uint16_t id, Rows& rows, Recorder& recorder)
-      : Table(id, Record<R>::kName, layout_of<R>(), default_bytes(), rows, recorder) {}
+  TableOf(std::uint16_t id, Rows& rows, Recorder& recorder, const Team& team)
+      : Table(id, Record<R>::kName, layout_of<R>(), default_bytes(), rows, recorder, team) {}
 
   const R& operator[](Slot slot) const { return *reinterpret_cast<const R*>(at(slot, kStride)); }
 
@@ -209,6 +253,12 @@ class TableOf final : public Table {
   R& edit(Slot slot) {
     RETICK_ASSERT(has(slot));
     return *reinterpret_cast<R*>(open(slot, kStride));
+  }
+
+  /// For threads that each edit records of their own. merge_edits() must follow.
+  RETICK_INLINE R& edit(Slot slot, std::uint32_t thread) {
+    RETICK_ASSERT(has(slot));
+    return *reinterpret_cast<R*>(open_on(thread, slot, kStride));
   }
 
   /// Adds or replaces.

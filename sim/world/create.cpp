@@ -101,6 +101,11 @@ Result<World> World::create(const WorldDef& def) {
     return Error{ErrorCode::InvalidArgument,
                  "lanes must be 1, 4, 8 or 16, or 0 for the widest; got " + std::to_string(lanes)};
   }
+  if (def.executor != nullptr &&
+      (def.executor->threads() == 0 || def.executor->threads() > Executor::kMaxThreads)) {
+    return Error{ErrorCode::InvalidArgument, "an executor must have 1 to 64 threads; it has " +
+                                                 std::to_string(def.executor->threads())};
+  }
   const auto make = [](const WorldDef& from, const Kernel& kernel) {
     auto engine = std::make_unique<Engine>(from, kernel);
     engine->start();

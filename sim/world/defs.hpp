@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/base/executor.hpp"
 #include "sim/geometry/shapes.hpp"
 #include "sim/math/vec.hpp"
 #include "sim/state/id.hpp"
@@ -71,6 +72,9 @@ struct WorldDef {
   /// 1, 4, 8 or 16; 0 picks the widest that the CPU has. A width that the CPU lacks runs on
   /// portable vectors.
   std::uint32_t lanes = 0;
+  /// Not owned, and it must outlive the world. Steps, hashes and batches of rays use its threads
+  /// where there is enough work to gain by them.
+  Executor* executor = nullptr;
 };
 
 /// One manifold of a body. Shapes within two centimetres count as touching.

@@ -14,6 +14,8 @@ namespace retick::detail {
 Engine::Engine(WorldDef definition, const Kernel& solver_kernel)
     : def(std::move(definition)),
       kernel(&solver_kernel),
+      team(def.executor),
+      store(team),
       world_rows(store.add_rows(1)),
       settings_table(store.add_table<SettingsRecord>(world_rows)),
       clock(store.add_table<Clock>(world_rows)),
@@ -24,6 +26,7 @@ Engine::Engine(WorldDef definition, const Kernel& solver_kernel)
       journal(store),
       graph(tables),
       flood(tables, graph),
+      solvers(tables, flood),
       sweeps(tables, graph),
       events(store, tables, graph),
       rerun(store, journal, tables, graph) {
@@ -134,13 +137,11 @@ void Engine::solve_islands() {
            .manifolds = flood.manifold_count(),
            .islands = islands.count(),
            .bodies = static_cast<std::uint32_t>(islands.members().size())};
-  for (std::size_t batch = 0; batch < islands.batch_count(); ++batch) {
-    const Islands::Kind kind = islands.kind(batch);
+  stats.contacts = solvers.solve(islands, *kernel, [&](std::uint32_t substeps) {
     SettingsRecord own = settings();
-    own.substeps = std::max<std::uint32_t>(own.substeps, kind.substeps);
-    stats.contacts += solver.solve(tables, flood, islands.batch(batch), kind.jointed,
-                                   step_constants(own), constants.substeps, *kernel);
-  }
+    own.substeps = std::max(own.substeps, substeps);
+    return step_constants(own);
+  });
   if (constants.sleep) {
     islands.put_resting_to_sleep(tables, flood, constants.sleep_delay);
   }
@@ -186,15 +187,18 @@ void Engine::end_tick() {
   }
 }
 
-/// Frees what neither the state nor its history needs any more.
-void Engine::collect() {
-  const Tick oldest = journal.oldest();
+void Engine::collect_rows(Tick oldest) {
   graph.collect(oldest);
   for (const auto& rows : store.rows()) {
     if (!graph.owns(*rows)) {
       rows->collect(oldest, [](Slot) {});
     }
   }
+}
+
+/// Frees what neither the state nor its history needs any more.
+void Engine::collect() {
+  collect_rows(journal.oldest());
   if (GeometryLibrary& geometry = tables.geometry; geometry.has_grown()) {
     tables.shapes.for_each([&](Slot shape) { geometry.mark_used(tables.shapes[shape]); });
     journal.for_each_entry(tables.shapes, [&](const Entry& entry) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/dynamics/solver.hpp"
+#include "sim/dynamics/solvers.hpp"
 #include "sim/state/snapshot.hpp"
 #include "sim/world/events.hpp"
 #include "sim/world/extension.hpp"
@@ -31,6 +31,8 @@ struct Engine {
   /// For a body or a joint.
   Result<BodyId> next_id(Spawner spawner);
   void forget_target(Slot body);
+  /// Frees the rows that neither the state nor its history from `oldest` on needs.
+  void collect_rows(Tick oldest);
   /// Every record, and the geometry that is not the level's.
   [[nodiscard]] Image capture() const;
 
@@ -42,6 +44,7 @@ struct Engine {
   WorldDef def;
   const Kernel* kernel;
   StageObserver* observer = nullptr;
+  Team team;
 
   // The state.
   Store store;
@@ -64,7 +67,7 @@ struct Engine {
   Graph graph;
   Flood flood;
   Islands islands;
-  Solver solver;
+  Solvers solvers;
   Sweeps sweeps;
   Events events;
   Rerun rerun;
@@ -82,6 +85,9 @@ struct Engine {
   void set_slack();
   void finished(Stage stage) const;
 };
+
+/// Finds or makes a row. kNoSlot for a key that cannot be one of these rows'.
+Slot row_for(Engine& engine, Rows& rows, const Key& key);
 
 /// A new engine like `like`, with the image's records, or an error if they are not a valid state.
 /// With `shuffle`, the records get their slots in an order drawn from it.

@@ -42,6 +42,8 @@ Status WorldInternals::use_portable_lanes(World& world, std::uint32_t lanes) {
   return {};
 }
 
+void WorldInternals::share_eagerly(World& world) { world.engine_->team.make_eager(); }
+
 std::uint64_t WorldInternals::full_hash(const World& world) {
   std::uint64_t sum = 0;
   for (const auto& table : world.engine_->store.tables()) {

@@ -18,6 +18,8 @@ struct WorldInternals {
   static void shuffle_slots(World& world, std::uint64_t seed);
   /// Switches to the portable build of a width, even where the CPU has that width.
   static Status use_portable_lanes(World& world, std::uint32_t lanes);
+  /// Makes the world use its executor for the least piece of work.
+  static void share_eagerly(World& world);
   /// The hash summed afresh from every record.
   static std::uint64_t full_hash(const World& world);
 };

@@ -103,7 +103,10 @@ bool cast_many(const Engine& engine, std::span<const Ray> rays, std::span<QueryH
   if (!statics.widen_into(wide[0]) || !engine.graph.moving_tree().widen_into(wide[1])) {
     return false;
   }
-  for (const std::uint32_t i : in_order_of_origin(rays)) {
+  constexpr std::size_t kGrain = 64;
+  const std::vector<std::uint32_t> order = in_order_of_origin(rays);
+  engine.team.for_each(order.size(), kGrain, [&](std::uint32_t place, std::uint32_t /*thread*/) {
+    const std::uint32_t i = order[place];
     const RayProbe probe(rays[i]);
     const auto walk = [&](const detail::BoundsTree& tree, const detail::MovingBox& key,
                           const float& limit, const auto& offer) {
@@ -115,7 +118,7 @@ bool cast_many(const Engine& engine, std::span<const Ray> rays, std::span<QueryH
     };
     hits[i] = closest_hit(engine, rays[i], probe, walk)
                   .value_or(QueryHit{.distance = rays[i].max_distance});
-  }
+  });
   return true;
 }
 

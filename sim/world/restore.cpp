@@ -32,38 +32,6 @@ Result<std::vector<std::uint32_t>> match_fields(const TableImage& image, const T
   return offsets;
 }
 
-/// kNoSlot for a key that cannot be one of this table's.
-Slot row_for(Engine& engine, Rows& rows, const Key& key) {
-  Tables& tables = engine.tables;
-  const auto is_body = [](BodyId id) { return id.value >> 48U == 0 && id.serial() != 0; };
-  if (&rows == &tables.body_rows) {
-    return is_body({key[0]}) ? engine.graph.body_row({key[0]}) : kNoSlot;
-  }
-  if (&rows == &tables.shape_rows) {
-    return engine.graph.shape_row(shape_id(key[0]));
-  }
-  if (&rows == &tables.contact_rows) {
-    if (shape_id(key[0]).body >= shape_id(key[1]).body || key[2] >= kMaxSurfaceManifolds) {
-      return kNoSlot;
-    }
-    const Slot lower = engine.graph.shape_row(shape_id(key[0]));
-    return engine.graph.pair_row(lower, engine.graph.shape_row(shape_id(key[1])),
-                                 static_cast<std::uint8_t>(key[2]));
-  }
-  if (&rows == &tables.joints.rows) {
-    if (!is_body({key[0]}) || !is_body({key[1]}) || !is_body({key[2]}) || key[1] == key[2]) {
-      return kNoSlot;
-    }
-    const Slot a = engine.graph.body_row({key[1]});
-    return engine.graph.joints().row({key[0]}, a, engine.graph.body_row({key[2]}));
-  }
-  if ((&rows == &engine.world_rows && key[0] != 0) ||
-      (&rows == &engine.spawners.rows() && key[0] > std::numeric_limits<std::uint16_t>::max())) {
-    return kNoSlot;
-  }
-  return rows.find_or_add(key);
-}
-
 Status fill(Engine& engine, const TableImage& image, std::optional<std::uint64_t> shuffle) {
   const auto tables = engine.store.tables();
   const auto found = std::ranges::find_if(tables, [&](auto& t) { return t->name() == image.name; });
@@ -98,10 +66,42 @@ Status fill(Engine& engine, const TableImage& image, std::optional<std::uint64_t
 
 }  // namespace
 
+Slot row_for(Engine& engine, Rows& rows, const Key& key) {
+  Tables& tables = engine.tables;
+  const auto is_body = [](BodyId id) { return id.value >> 48U == 0 && id.serial() != 0; };
+  if (&rows == &tables.body_rows) {
+    return is_body({key[0]}) ? engine.graph.body_row({key[0]}) : kNoSlot;
+  }
+  if (&rows == &tables.shape_rows) {
+    return engine.graph.shape_row(shape_id(key[0]));
+  }
+  if (&rows == &tables.contact_rows) {
+    if (shape_id(key[0]).body >= shape_id(key[1]).body || key[2] >= kMaxSurfaceManifolds) {
+      return kNoSlot;
+    }
+    const Slot lower = engine.graph.shape_row(shape_id(key[0]));
+    return engine.graph.pair_row(lower, engine.graph.shape_row(shape_id(key[1])),
+                                 static_cast<std::uint8_t>(key[2]));
+  }
+  if (&rows == &tables.joints.rows) {
+    if (!is_body({key[0]}) || !is_body({key[1]}) || !is_body({key[2]}) || key[1] == key[2]) {
+      return kNoSlot;
+    }
+    const Slot a = engine.graph.body_row({key[1]});
+    return engine.graph.joints().row({key[0]}, a, engine.graph.body_row({key[2]}));
+  }
+  if ((&rows == &engine.world_rows && key[0] != 0) ||
+      (&rows == &engine.spawners.rows() && key[0] > std::numeric_limits<std::uint16_t>::max())) {
+    return kNoSlot;
+  }
+  return rows.find_or_add(key);
+}
+
 Result<std::unique_ptr<Engine>> restore(const Engine& like, const Image& image,
                                         std::optional<std::uint64_t> shuffle) {
   auto engine = std::make_unique<Engine>(like.def, *like.kernel);
   engine->observer = like.observer;
+  engine->team = like.team;
   for (const TableImage& table : image) {
     RETICK_TRY(table.name == kGeometryTable ? load_geometry(table, engine->tables.geometry)
                                             : fill(*engine, table, shuffle));

@@ -10,6 +10,9 @@
 namespace retick::detail {
 namespace {
 
+/// How many are worth handing to another thread.
+constexpr std::size_t kBodiesToSweep = 48;
+
 /// Poses are taken relative to an origin near the swept body, where floats are enough.
 Transform near(const Position& origin, const Pose& pose) {
   return {to_vec3(pose.position - origin), pose.rotation};
@@ -33,17 +36,19 @@ void Sweeps::run() {
   }
   graph_.update();
   list_bodies();
-  results_.clear();
-  for (const Slot body : swept_) {
-    sweep(body);
-  }
-  for (const Result& result : results_) {
-    Motion& motion = tables_.motions.edit(result.body);
-    motion.position = result.pose.position;
-    motion.rotation = result.pose.rotation;
-    motion.awake = 1;
-    motion.rest_time = 0;
-    moved_.push_back(result.body);
+  stops_.resize(swept_.size());
+  tables_.team.for_each(swept_.size(), kBodiesToSweep, [&](std::uint32_t i, std::uint32_t thread) {
+    stops_[i] = sweep(swept_[i], thread);
+  });
+  for (std::size_t i = 0; i < swept_.size(); ++i) {
+    if (const std::optional<Pose>& stop = stops_[i]) {
+      Motion& motion = tables_.motions.edit(swept_[i]);
+      motion.position = stop->position;
+      motion.rotation = stop->rotation;
+      motion.awake = 1;
+      motion.rest_time = 0;
+      moved_.push_back(swept_[i]);
+    }
   }
   for (const Slot body : fast_) {
     tables_.sweeps.erase(body);
@@ -104,11 +109,11 @@ void Sweeps::list_bodies() {
   }
 }
 
-void Sweeps::sweep(Slot body) {
+std::optional<Pose> Sweeps::sweep(Slot body, std::uint32_t thread) const {
   const Path path = path_of(body);
-  const std::optional<Stop> stop = first_stop(body, path, false);
+  const std::optional<Stop> stop = first_stop(body, path, false, thread);
   if (!stop) {
-    return;
+    return std::nullopt;
   }
   const Position& origin = path.from.position;
   const Transform met = pose_at(shape_sweep(origin, path.from, path.to), stop->fraction);
@@ -125,7 +130,7 @@ void Sweeps::sweep(Slot body) {
     Transform carried = carrier.to * (inverse(pose_at(carrier, stop->fraction)) * met);
     carried.rotation = met.rotation;
     const Path rest{pose, from_near(origin, carried)};
-    const std::optional<Stop> wall = first_stop(body, rest, true);
+    const std::optional<Stop> wall = first_stop(body, rest, true, thread);
     pose = wall
                ? from_near(origin, pose_at(shape_sweep(origin, rest.from, rest.to), wall->fraction))
                : rest.to;
@@ -134,11 +139,11 @@ void Sweeps::sweep(Slot body) {
   pose.position = {(locks & 1U) != 0 ? origin.x : pose.position.x,
                    (locks & 2U) != 0 ? origin.y : pose.position.y,
                    (locks & 4U) != 0 ? origin.z : pose.position.z};
-  results_.push_back({body, pose});
+  return pose;
 }
 
-std::optional<Sweeps::Stop> Sweeps::first_stop(Slot body, const Path& path,
-                                               bool only_static) const {
+std::optional<Sweeps::Stop> Sweeps::first_stop(Slot body, const Path& path, bool only_static,
+                                               std::uint32_t thread) const {
   const Bounds bounds = bounds_of(body, path);
   const bool fast = tables_.sweeps.has(body);
   const bool bullet = fast && tables_.bodies[body].has(Body::kBullet);
@@ -151,19 +156,20 @@ std::optional<Sweeps::Stop> Sweeps::first_stop(Slot body, const Path& path,
     }
   };
   if (fast || only_static) {
-    graph_.static_tree().overlapping(bounds, try_still);
+    graph_.static_tree().overlapping(bounds, try_still, thread);
   }
   if (only_static) {
     return first;
   }
   if (bullet || (fast && graph_.has_kinematic_shapes())) {
-    graph_.moving_tree().overlapping(bounds, try_still);
+    graph_.moving_tree().overlapping(bounds, try_still, thread);
   }
-  paths_.overlapping(bounds, [&](Slot other) {
+  const auto try_moving = [&](Slot other) {
     if (other != body && (tables_.bodies[other].type != BodyType::Dynamic || bullet)) {
       graph_.for_each_shape(other, [&](Slot shape) { try_target(body, path, shape, first); });
     }
-  });
+  };
+  paths_.overlapping(bounds, try_moving, thread);
   return first;
 }
 

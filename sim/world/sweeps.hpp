@@ -15,7 +15,8 @@ namespace retick::detail {
 /// there.
 class Sweeps {
  public:
-  Sweeps(Tables& tables, Graph& graph) : tables_(tables), graph_(graph) {}
+  Sweeps(Tables& tables, Graph& graph)
+      : tables_(tables), graph_(graph), paths_(tables.team.threads()) {}
 
   /// Erases the step's Sweep records.
   void run();
@@ -31,16 +32,14 @@ class Sweeps {
     float fraction;
     Slot target;  ///< A shape.
   };
-  struct Result {
-    Slot body;
-    Pose pose;
-  };
 
   [[nodiscard]] Path path_of(Slot body) const;
   [[nodiscard]] Bounds bounds_of(Slot body, const Path& path) const;
   void list_bodies();
-  void sweep(Slot body);
-  [[nodiscard]] std::optional<Stop> first_stop(Slot body, const Path& path, bool only_static) const;
+  /// Where the body must stop, if anywhere.
+  [[nodiscard]] std::optional<Pose> sweep(Slot body, std::uint32_t thread) const;
+  [[nodiscard]] std::optional<Stop> first_stop(Slot body, const Path& path, bool only_static,
+                                               std::uint32_t thread) const;
   void try_target(Slot body, const Path& path, Slot target, std::optional<Stop>& first) const;
 
   Tables& tables_;
@@ -50,7 +49,7 @@ class Sweeps {
   /// The paths of the fast bodies that others can hit: the graph only knows where they end.
   BoundsTree paths_;
   std::vector<BoundsTree::Index> leaves_;
-  std::vector<Result> results_;
+  std::vector<std::optional<Pose>> stops_;  ///< Of swept_.
   std::vector<Slot> moved_;
 };
 

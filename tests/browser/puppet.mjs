@@ -7,7 +7,12 @@ import { built, GAMES } from "../rules/build.mjs";
 /** `script` has the global Retick, and must set the global `match`. */
 export async function servePuppet(t, script, flags = []) {
   const site = scratch(t);
-  for (const name of ["retick.global.js", "retick.wasm"]) {
+  for (const name of [
+    "retick.global.js",
+    "retick.wasm",
+    "retick-threads.wasm",
+    "retick-worker.js",
+  ]) {
     cpSync(join(ROOT, "client-wasm/dist", name), join(site, name));
   }
   writeFileSync(

@@ -12,6 +12,14 @@ retick_no_exceptions(retick_harness)
 target_compile_options(retick_harness PRIVATE $<$<CONFIG:Release>:-O1>)
 
 retick_add_test(catalogue_test SOURCES catalogue_test.cpp LIBS retick_harness)
+retick_add_test(threads_test SOURCES threads_test.cpp LIBS retick_harness retick_threads)
+if(EMSCRIPTEN AND RETICK_BUILD_TESTS)
+  retick_add_abi(retick_abi_threaded_catalogue DECLARATION threaded_catalogue.abi.mjs
+                 LIBS retick_abi_base retick_harness)
+  retick_add_wasm_module(threaded_catalogue_wasm THREADS NAME threaded_catalogue
+                         ABIS retick_abi_threaded_catalogue)
+  target_link_options(threaded_catalogue_wasm PRIVATE -O1)
+endif()
 
 # The catalogue as a program, which the matrix runs. As wasm, it keeps its files in memory, so that
 # it runs in any JavaScript engine.

@@ -172,6 +172,7 @@ World open_scene(const Scene& scene, std::uint32_t lanes, const HistoryLimits& h
   def.lanes = lanes;
   def.history = history;
   World world = *World::create(def);
+  WorldInternals::share_eagerly(world);
   scene.build(world);
   world.forget_history();
   return world;
@@ -191,6 +192,15 @@ Failure check_same_bits(const Scene& scene) {
     WorldInternals::use_portable_lanes(variants.back().world, lanes).expect();
     RETICK_CHECK(variants.back().world.lanes() == lanes);
   }
+  return run_beside_plain(scene, variants, compare_worlds);
+}
+
+Failure check_same_bits_on(const Scene& scene, Executor& executor) {
+  Scene shared = scene;
+  shared.def.executor = &executor;
+  std::vector<Variant> variants;
+  variants.push_back(
+      {std::to_string(executor.threads()) + " threads", open_scene(shared, 0, {.ticks = 2})});
   return run_beside_plain(scene, variants, compare_worlds);
 }
 

@@ -55,6 +55,14 @@ test("applies the gravity, time step, density and impulses of the scene", () => 
   assert.ok(Math.abs(y + 5) < 0.02, `y is ${y}`);
 });
 
+test("prints the same hash on any number of threads, and refuses an impossible one", () => {
+  const scene = makeScene("pyramid-50");
+  const { hash } = report(scene, "--ticks", "10");
+  const shared = report(scene, "--ticks", "10", "--threads", "3", "--times");
+  assert.deepEqual([shared.hash, shared.threads, shared.steps_ms.length], [hash, 3, 10]);
+  assertRefused(sim(scene, "--threads", "0"), /--threads/);
+});
+
 test("prints the same hash at every lane width, and another for another tick", () => {
   const scene = makeScene("arena-300");
   const { hash } = report(scene, "--ticks", "60");

@@ -126,24 +126,32 @@ test("the tarball, with no compiler on PATH", needsChromium, async (t) => {
   });
 
   await t.test("gives the engine alone under Vite, and from a script tag", async (t) => {
-    const fall = `Engine.load().then((engine) => {
+    const fall = `Engine.load({ threads: crossOriginIsolated && 2 }).then((engine) => {
       const world = engine.createWorld();
       const ball = world.createBody({ shape: { type: "sphere" } });
       for (let i = 0; i < 60; i++) world.step();
-      document.title = Math.round(world.position(ball)[1]);
+      document.title = [Math.round(world.position(ball)[1]), engine.threads];
     })`;
-    const fell = async (url) => {
+    const fell = async (url, threads = 1) => {
       const page = await openPage(t, url);
-      await page.waitForFunction(() => document.title === "-5");
+      await page.waitForFunction((title) => document.title === title, `-5,${threads}`);
     };
     write("index.html", '<script type="module" src="fall.js"></script>');
     write("fall.js", `import { Engine } from "retick";\n${fall}`);
     const { devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
     await user.run("npm", "install", ...QUIET, `vite@${devDependencies.vite}`);
     await user.run("npx", "vite", "build");
+    const headers = {
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Cross-Origin-Embedder-Policy": "require-corp",
+    };
+    write("isolated.mjs", `export default ${JSON.stringify({ server: { headers } })}`);
     for (const mode of ["dev", "preview"]) {
-      const flags = ["--host", "127.0.0.1", "--port", "0"];
-      await fell((await user.serve(t, ["vite", mode, ...flags], { NO_COLOR: "1" })).url);
+      for (const threads of [1, 2]) {
+        const config = threads > 1 ? ["--config", "isolated.mjs"] : [];
+        const vite = ["vite", mode, "--host", "127.0.0.1", "--port", "0", ...config];
+        await fell((await user.serve(t, vite, { NO_COLOR: "1" })).url, threads);
+      }
     }
 
     const tag = '<script src="node_modules/retick/client-wasm/dist/retick.global.js"></script>';

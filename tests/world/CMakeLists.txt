@@ -1,5 +1,5 @@
 retick_add_test(world_test
-  SOURCES bad_input_test.cpp history_test.cpp ray_test.cpp snapshot_test.cpp start_test.cpp
+  SOURCES bad_input_test.cpp feed_test.cpp history_test.cpp ray_test.cpp snapshot_test.cpp start_test.cpp
   LIBS retick_harness retick_sim)
 
 # A program of its own, because it replaces operator new.

@@ -2,7 +2,7 @@
 import { RetickError } from "../error.ts";
 import { errorCodeValues } from "../generated/base.ts";
 import * as check from "./check.ts";
-import { compile, type WasmSource } from "./source.ts";
+import { compile, isThreaded, type WasmSource } from "./source.ts";
 
 export type WasmFunction = (...args: (number | bigint)[]) => number;
 
@@ -18,6 +18,8 @@ interface RuntimeExports {
 type ArrayType<View> = new (buffer: ArrayBuffer, at: number, length: number) => View;
 
 const SCRATCH_BYTES = 16 * 1024;
+/** In pages, as cmake/abi.cmake links the module. */
+const SHARED_MEMORY = { initial: 16, maximum: 32768, shared: true };
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -46,6 +48,7 @@ export class Runtime {
     }
     let runtime: Runtime;
     const imports = Runtime.#imports(() => runtime);
+    if (isThreaded(module)) imports.env.memory = new WebAssembly.Memory(SHARED_MEMORY);
     runtime = new Runtime(await WebAssembly.instantiate(module, imports));
     return runtime.#start();
   }
@@ -88,8 +91,12 @@ export class Runtime {
 
   #start(): this {
     this.#own._initialize();
-    this.#scratch = this.#malloc(SCRATCH_BYTES);
+    this.#scratch = this.reserve(SCRATCH_BYTES);
     return this;
+  }
+
+  get memory(): WebAssembly.Memory {
+    return this.#own.memory;
   }
 
   /** The size of the module's memory, which grows and never shrinks. */
@@ -105,7 +112,7 @@ export class Runtime {
     if (status === 0) throw thrown?.cause;
 
     const at = this.#own.retick_last_error();
-    const message = decoder.decode(this.#bytes.subarray(at, this.#bytes.indexOf(0, at)));
+    const message = decoder.decode(this.#bytes.slice(at, this.#bytes.indexOf(0, at)));
     const detail = thrown ? `: ${thrown.cause}` : "";
     throw new RetickError(check.nameOf(errorCodeValues, status), message + detail, thrown);
   }
@@ -123,7 +130,7 @@ export class Runtime {
       this.#used += (size + 7) & ~7;
       return this.#scratch + mark;
     }
-    const at = this.#malloc(size);
+    const at = this.reserve(size);
     this.#large.push({ at, mark });
     // A later mark must differ from this block's, or its release would free the block.
     this.#used += 8;
@@ -138,7 +145,8 @@ export class Runtime {
     }
   }
 
-  #malloc(size: number): number {
+  /** Memory that is not temporary. */
+  reserve(size: number): number {
     const at = size < 2 ** 31 ? this.#own.malloc(size) : 0;
     if (at === 0) throw new RetickError("limitReached", `no wasm memory is left for ${size} bytes`);
     return at;
@@ -176,7 +184,8 @@ export class Runtime {
   }
 
   getString(at: number): string {
-    return decoder.decode(this.getView(at, Uint8Array));
+    // A copy, because browsers decode no text from shared memory.
+    return decoder.decode(this.getView(at, Uint8Array).slice());
   }
 
   getList<Item>(at: number, stride: number, read: (at: number) => Item): Item[] {

@@ -9,14 +9,14 @@ interface Files {
   readFileSync(path: URL | string): Uint8Array<ArrayBuffer>;
 }
 
-/** Node's file system, reached without an import that a bundler would try to resolve. */
-function nodeFiles(): Files | undefined {
+/** One of Node's own modules, reached without an import that a bundler would try to resolve. */
+export function builtIn<Module>(name: string): Module | undefined {
   const host = globalThis as { process?: { getBuiltinModule?: (name: string) => unknown } };
-  return host.process?.getBuiltinModule?.("node:fs") as Files | undefined;
+  return host.process?.getBuiltinModule?.(name) as Module | undefined;
 }
 
 async function download(address: string): Promise<Uint8Array<ArrayBuffer>> {
-  const files = nodeFiles();
+  const files = builtIn<Files>("node:fs");
   if (files && !/^(https?|data|blob):/.test(address)) {
     return files.readFileSync(address.startsWith("file:") ? new URL(address) : address);
   }
@@ -58,3 +58,7 @@ export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   const named = typeof source === "string" || source instanceof URL;
   return compileBytes(await bytesOf(source), named ? String(source) : "the module");
 }
+
+/** Whether the module is given a shared memory, rather than making its own. */
+export const isThreaded = (module: WebAssembly.Module): boolean =>
+  WebAssembly.Module.imports(module).some(({ kind }) => kind === "memory");

@@ -15,6 +15,7 @@ const OPTIONS = {
   port: [8080, "0 takes a free one"],
   host: ["127.0.0.1", "0.0.0.0 lets anybody on your network play"],
   replays: ["", "A folder to record matches in"],
+  isolate: [false, "Send the headers that let a page use threads"],
   node: [false, "Run the rooms under Node, not in the native program"],
 } as const;
 
@@ -37,7 +38,7 @@ export async function run(args: string[]): Promise<void> {
   const project = new Project(options.folder);
   const program = options.node ? undefined : nativeProgram();
   if (options.replays && !program) throw new Error("--replays needs the native program");
-  const front = new Front(project.assets, options.rtt);
+  const front = new Front(project.assets, options.rtt, options.isolate);
   let running: { backend: Backend; bundle: Uint8Array } | undefined;
 
   function onError(message: string): void {

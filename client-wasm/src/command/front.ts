@@ -9,7 +9,7 @@ import {
 } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import type { Duplex } from "node:stream";
-import { fileName, pathOf, readWithin, sendFile, sendLine } from "../node/files.ts";
+import { fileName, isolate, pathOf, readWithin, sendFile, sendLine } from "../node/files.ts";
 import type { Files } from "./project.ts";
 
 const NEWS = "/__retick";
@@ -39,11 +39,13 @@ export class Front {
   files: Files = new Map();
   backendPort: number | undefined;
   readonly #assets: string;
+  readonly #isolates: boolean;
   readonly #pages = new Set<ServerResponse>();
   readonly #server = createServer((request, response) => void this.#answer(request, response));
   #error = "";
 
-  constructor(assets: string, roundTripMs: number) {
+  constructor(assets: string, roundTripMs: number, isolates: boolean) {
+    this.#isolates = isolates;
     this.#assets = assets;
     this.#server.on("upgrade", (request, socket, head) =>
       this.#tunnel(request, socket, head, roundTripMs / 2),
@@ -70,6 +72,7 @@ export class Front {
       this.#pages.add(response.on("close", () => this.#pages.delete(response)));
       return;
     }
+    if (this.#isolates) isolate(response);
     const name = fileName(path);
     const body = this.files.get(name) ?? (await readWithin(this.#assets, name));
     if (name === "index.html") {

@@ -10,6 +10,8 @@ import { buildPage } from "./page.ts";
 export type Files = Map<string, Uint8Array<ArrayBuffer>>;
 
 const RULES = ["rules.ts", "src/rules.ts", "rules.js", "src/rules.js"];
+/** A page fetches the last two only if it asks for threads or a worker. */
+const PACKAGE_FILES = ["retick.wasm", "retick-threads.wasm", "retick-worker.js"];
 
 export class Project {
   readonly root: string;
@@ -52,7 +54,7 @@ export class Project {
 
     for (const [name, bytes] of await buildPage(index, development, this.sources))
       files.set(name, bytes);
-    files.set("retick.wasm", await readFile(join(DIST, "retick.wasm")));
+    for (const name of PACKAGE_FILES) files.set(name, await readFile(join(DIST, name)));
     // A page usually draws the very file that the rules collide with.
     for (const path of levelFiles) {
       const name = relative(this.root, path);

@@ -11,6 +11,7 @@ export async function run(args: string[]): Promise<void> {
     static: ["", "The folder to serve as the page"],
     host: ["127.0.0.1", "The address to listen on"],
     port: [8080, "0 takes a free one"],
+    isolate: [false, "Send the headers that let a page use threads"],
     "allow-anyone": [false, "Listen beyond loopback although there are no tickets"],
   });
   if (!options.game) throw new Error("there is no game to serve; give --game");

@@ -1,13 +1,15 @@
 // connect: from an address and a game to a match in play.
 import * as check from "../abi/check.ts";
-import * as abi from "../generated/client.ts";
-import { CLOSE_CODES, ConnectionError } from "./close.ts";
-import { type Game, instantiate } from "./game.ts";
-import { Link } from "./link.ts";
+import { RetickError } from "../error.ts";
+import { ConnectionError } from "./close.ts";
+import { type Game, instantiate, sourceOf } from "./game.ts";
+import type { MatchOrder } from "./in-worker.ts";
+import { LocalDriver } from "./local-driver.ts";
 import { Match } from "./match.ts";
 import { KeptSeat } from "./seat.ts";
 import { type Dial, dialWebSocket } from "./socket.ts";
 import type { TypesOf } from "./types.ts";
+import { WorkerDriver } from "./worker-driver.ts";
 
 export interface ConnectOptions<R = unknown> {
   /** Handed to the rules when the player joins. At most 1 KiB. */
@@ -26,6 +28,11 @@ export interface ConnectOptions<R = unknown> {
   inputDelayMs?: { least?: number; most?: number };
   /** How much of the past `match.clip()` holds at least; none unless given. */
   clipSeconds?: number;
+  /**
+   * Plays in a Web Worker, so that no rollback costs the page a frame. The match is used in the
+   * same way, shows each tick one frame later, and keeps no clips.
+   */
+  worker?: boolean;
 }
 
 /** An address may be relative to the page, and may say http or https for ws or wss. */
@@ -42,17 +49,19 @@ function addressOf(address: string | URL, scheme: "ws" | "http"): URL {
 
 /** @internal */
 export async function joinThrough<R>(
-  dial: Dial,
+  way: { dial: Dial } | { inWorker: MatchOrder["room"] },
   game: Game<R>,
   options: ConnectOptions<R>,
   seat?: KeptSeat,
 ): Promise<Match<R>> {
   const { join, signal, spectate, smoothingMs, predictionBudgetMs, inputDelayMs } = options;
-  const instance = await instantiate(game);
+  if (options.worker && options.clipSeconds) {
+    throw new RetickError("unsupported", "a match in a worker keeps no clips");
+  }
+  const instance = await instantiate(game, "dial" in way);
   signal?.throwIfAborted();
-  const { runtime, bundle } = instance;
-  const translator = instance.translator(() => abi.clientWorld(runtime, client));
-  const client: abi.ClientHandle = abi.clientCreate(runtime, instance.handle, {
+  const translator = instance.translator(() => driver.world());
+  const def = {
     joinData: translator.joinData(join),
     token: spectate ? undefined : seat?.take(),
     spectate,
@@ -61,21 +70,22 @@ export async function joinThrough<R>(
     clipSeconds: options.clipSeconds,
     leastInputDelayMs: inputDelayMs?.least,
     mostInputDelayMs: inputDelayMs?.most,
-  });
-  const link = new Link(dial, runtime, client);
+  };
+  const driver: LocalDriver | WorkerDriver =
+    "dial" in way
+      ? new LocalDriver(instance, way.dial, def)
+      : new WorkerDriver(instance, { source: sourceOf(game), room: way.inWorker, def });
 
-  const giveUp = () => link.close(CLOSE_CODES.left, "the player gave up joining");
+  const giveUp = () => driver.close("the player gave up joining");
   signal?.addEventListener("abort", giveUp);
-  return new Promise<Match<R>>((resolve, reject) => {
-    link.onWake = () => {
-      abi.clientUpdate(runtime, client);
-      link.flush();
-      if (link.ended) reject(signal?.aborted ? signal.reason : link.ended);
-      else if (abi.clientStatus(runtime, client) === "playing") {
-        resolve(new Match(game, { runtime, client, link, translator, bundle, seat }));
-      }
-    };
-  }).finally(() => signal?.removeEventListener("abort", giveUp));
+  try {
+    await driver.joined();
+  } catch (error) {
+    throw signal?.aborted ? signal.reason : error;
+  } finally {
+    signal?.removeEventListener("abort", giveUp);
+  }
+  return new Match(game, driver, translator, seat);
 }
 
 /**
@@ -93,7 +103,8 @@ export async function connect<R>(
     address.searchParams.set("ticket", check.text(options.ticket, "ticket"));
   }
   const dial: Dial = (events) => dialWebSocket(address, events);
-  return joinThrough(dial, game, options, globalThis.document && new KeptSeat(address));
+  const way = options.worker ? { inWorker: address.href } : { dial };
+  return joinThrough(way, game, options, globalThis.document && new KeptSeat(address));
 }
 
 /** Asks a server for a room with space, and resolves with the address to give to `connect`. */

@@ -1,7 +1,14 @@
 // Game: the rules that a page plays by.
 import * as check from "../abi/check.ts";
 import { bytesOf, compile, type WasmSource } from "../abi/source.ts";
-import { defaultWasm } from "../wasm-url.ts";
+import {
+  type Build,
+  hireThreads,
+  type LoadOptions,
+  loadBuild,
+  scriptOf,
+  threadCount,
+} from "../threads.ts";
 import { startCppGame } from "./cpp-game.ts";
 import type { Instance } from "./instance.ts";
 import { startScriptGame } from "./script-game.ts";
@@ -19,21 +26,34 @@ export interface Game<R = unknown> {
   readonly [rules]?: R;
 }
 
-export interface LoadOptions {
-  /** The package's retick.wasm, if it is not beside the package's code. */
-  wasm?: WasmSource;
+/** @internal It can be posted to a worker. A game in C++ is its own module, and has no bundle. */
+export interface GameSource {
+  build: Build;
+  bundle?: Uint8Array;
 }
 
-type Starter = () => Promise<Instance>;
+const loaded = new WeakMap<object, { source: GameSource; unused: Instance | undefined }>();
 
-const starters = new WeakMap<object, Starter>();
+async function sourceFrom(given: WasmSource, options: LoadOptions): Promise<GameSource> {
+  const file = given instanceof WebAssembly.Module ? given : await bytesOf(given);
+  if (file instanceof Uint8Array && (file[0] !== 0 || file[1] !== 0x61)) {
+    return { build: await loadBuild(options), bundle: file };
+  }
+  const threads = threadCount(options, "a game in C++ has no threaded module");
+  return { build: { module: await compile(file), threads, workerScript: scriptOf(options) } };
+}
 
-async function starterFor(source: WasmSource, { wasm }: LoadOptions): Promise<Starter> {
-  if (source instanceof WebAssembly.Module) return () => startCppGame(source);
-  const file = await bytesOf(source);
-  const isWasm = file[0] === 0 && file[1] === 0x61;
-  const module = await compile(isWasm ? file : (wasm ?? defaultWasm()));
-  return () => (isWasm ? startCppGame(module) : startScriptGame(module, file));
+async function withThreads(instance: Instance, { build }: GameSource): Promise<Instance> {
+  return { ...instance, stopThreads: await hireThreads(instance.runtime, build) };
+}
+
+/** @internal */
+export async function startInstance(source: GameSource, threads = false): Promise<Instance> {
+  const { build, bundle } = source;
+  const instance = await (bundle
+    ? startScriptGame(build.module, bundle)
+    : startCppGame(build.module));
+  return threads ? withThreads(instance, source) : instance;
 }
 
 /**
@@ -45,20 +65,25 @@ export async function loadGame<R = unknown>(
   options: LoadOptions = {},
 ): Promise<Game<R>> {
   check.object(options, "options");
-  const start = await starterFor(source, options);
-  let unused: Instance | undefined = await start();
+  const from = await sourceFrom(source, options);
+  const unused = await startInstance(from);
   const { name, version, tickRate, maxPlayers } = unused.def;
   const game = Object.freeze({ name, version, tickRate, maxPlayers });
-  starters.set(game, async () => {
-    const first = unused;
-    unused = undefined;
-    return first ?? start();
-  });
+  loaded.set(game, { source: from, unused });
   return game;
 }
 
-/** @internal A copy of the game that has run nothing yet. */
-export function instantiate(game: object): Promise<Instance> {
-  const start = starters.get(game) ?? check.refuse("game", "a game from loadGame", game);
-  return start();
+const entryOf = (game: object) =>
+  loaded.get(game) ?? check.refuse("game", "a game from loadGame", game);
+
+/** @internal */
+export const sourceOf = (game: object): GameSource => entryOf(game).source;
+
+/** @internal A copy of the game that has run nothing yet, with or without the game's threads. */
+export async function instantiate(game: object, threads = false): Promise<Instance> {
+  const entry = entryOf(game);
+  const { source, unused } = entry;
+  entry.unused = undefined;
+  const instance = unused ?? (await startInstance(source));
+  return threads ? withThreads(instance, source) : instance;
 }

@@ -26,6 +26,7 @@ export interface Instance {
   bundle: Uint8Array;
   translator(world: () => WorldHandle): Translator;
   bot(world: WorldHandle, slot: number, seed: number): Uint8Array;
+  stopThreads?(): void;
 }
 
 /** Only frames change a match, so its world cannot be written. */

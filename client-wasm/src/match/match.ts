@@ -1,12 +1,11 @@
 // Match: one player's live side of a match, predicted, rolled back and checked against the room.
 import * as check from "../abi/check.ts";
-import type { Runtime } from "../abi/runtime.ts";
-import * as abi from "../generated/client.ts";
-import { CLOSE_CODES, type ConnectionError } from "./close.ts";
+import type * as abi from "../generated/client.ts";
+import type { ConnectionError } from "./close.ts";
+import type { Driver } from "./driver.ts";
 import { EventListeners, type MatchEvent } from "./events.ts";
 import type { Game } from "./game.ts";
 import type { Translator } from "./instance.ts";
-import type { Link } from "./link.ts";
 import { Listeners } from "./listeners.ts";
 import { type Certainty, Poses } from "./poses.ts";
 import type { KeptSeat } from "./seat.ts";
@@ -17,16 +16,6 @@ import type { TypesOf } from "./types.ts";
  * states.
  */
 export type MatchStatus = abi.MatchStatus;
-
-/** @internal */
-export interface MatchParts {
-  runtime: Runtime;
-  client: abi.ClientHandle;
-  link: Link;
-  translator: Translator;
-  bundle: Uint8Array;
-  seat: KeptSeat | undefined;
-}
 
 /** After this long with no `update`, the match updates itself, */
 const UNATTENDED_MS = 100;
@@ -41,11 +30,8 @@ export class Match<R = unknown> {
   /** Resolves, and never rejects, with why the match ended for this page. */
   readonly closed: Promise<ConnectionError>;
 
-  readonly #rt: Runtime;
-  readonly #client: abi.ClientHandle;
-  readonly #link: Link;
+  readonly #driver: Driver;
   readonly #translator: Translator;
-  readonly #bundle: Uint8Array;
   readonly #events: EventListeners;
   readonly #statusListeners = new Listeners<MatchStatus>();
   readonly #confirmListeners = new Listeners<abi.Confirmation>();
@@ -58,21 +44,18 @@ export class Match<R = unknown> {
   #restsUntil = 0;
 
   /** @internal Use connect. */
-  constructor(game: Game<R>, { runtime, client, link, translator, bundle, seat }: MatchParts) {
-    this.#rt = runtime;
-    this.#client = client;
-    this.#link = link;
+  constructor(game: Game<R>, driver: Driver, translator: Translator, seat: KeptSeat | undefined) {
+    this.#driver = driver;
     this.#translator = translator;
-    this.#bundle = bundle;
     this.#events = new EventListeners(translator);
     this.#toldStatus = this.status;
     this.game = game;
     this.world = translator.world as never;
     const ending = new AbortController();
     this.closed = new Promise((resolve) => {
-      link.onWake = () => {
-        if (!link.ended) return this.#updateIfUnattended();
-        resolve(link.ended);
+      driver.onWake = () => {
+        if (!driver.ended) return this.#updateIfUnattended();
+        resolve(driver.ended);
         ending.abort();
         this.#posesAreOld = true;
         this.#tellListeners();
@@ -95,8 +78,7 @@ export class Match<R = unknown> {
 
   /** Reaches the rules once, in the order sent, across reconnects too. */
   sendCommand(...command: TypesOf<R>["command"]): void {
-    abi.clientSendCommand(this.#rt, this.#client, this.#translator.command(...command));
-    this.#link.flush();
+    this.#driver.sendCommand(this.#translator.command(...command));
   }
 
   /** Returns the function that stops listening, as the next three do. */
@@ -123,14 +105,14 @@ export class Match<R = unknown> {
 
   /** Where to draw the bodies, as of the last update. */
   get poses(): Readonly<Poses> {
-    if (this.#posesAreOld) this.#poses.take(abi.clientPoses(this.#rt, this.#client));
+    if (this.#posesAreOld) this.#poses.take(this.#driver.takePoses());
     this.#posesAreOld = false;
     return this.#poses;
   }
 
   /** This page's slot. A spectator has none. */
   get slot(): number | undefined {
-    return abi.clientPlayer(this.#rt, this.#client);
+    return this.#driver.slot();
   }
 
   /** This page's player. */
@@ -141,22 +123,21 @@ export class Match<R = unknown> {
 
   /** In slot order. */
   get players(): TypesOf<R>["player"][] {
-    const slots = abi.clientPlayers(this.#rt, this.#client);
-    return slots.map((slot) => this.#translator.player(slot)) as never;
+    return this.#driver.slots().map((slot) => this.#translator.player(slot)) as never;
   }
 
   get status(): MatchStatus {
-    return abi.clientStatus(this.#rt, this.#client);
+    return this.#driver.status();
   }
 
   /** What the rules gave to `world.end`, once the room has confirmed it. */
   get result(): unknown {
-    const json = abi.clientResult(this.#rt, this.#client);
+    const json = this.#driver.result();
     return json === undefined ? undefined : JSON.parse(json);
   }
 
   stats(): abi.MatchStats {
-    return abi.clientStats(this.#rt, this.#client);
+    return this.#driver.stats();
   }
 
   /**
@@ -164,7 +145,7 @@ export class Match<R = unknown> {
    * `playReplay`. It starts afresh after a reconnect.
    */
   clip(): Uint8Array<ArrayBuffer> {
-    return abi.clientClip(this.#rt, this.#client, this.#bundle, Date.now());
+    return this.#driver.clip();
   }
 
   /** @internal */
@@ -176,17 +157,16 @@ export class Match<R = unknown> {
 
   /** Leaves the room. The last state stays readable. */
   close(): void {
-    this.#link.close(CLOSE_CODES.left, "the player left");
+    this.#driver.close("the player left");
   }
 
   #followPage(seat: KeptSeat | undefined, { signal }: AbortController): void {
     const tellAway = () => {
-      abi.clientSetAway(this.#rt, this.#client, document.hidden);
-      this.#link.flush();
+      this.#driver.setAway(document.hidden);
       this.#tellListeners();
     };
     document.addEventListener("visibilitychange", tellAway, { signal });
-    addEventListener("pagehide", () => seat?.keep(abi.clientToken(this.#rt, this.#client)), {
+    addEventListener("pagehide", () => seat?.keep(this.#driver.token()), {
       signal,
     });
     addEventListener("pageshow", () => seat?.take(), { signal });
@@ -199,26 +179,25 @@ export class Match<R = unknown> {
   }
 
   #update(): void {
-    if (this.#link.ended) return;
+    if (this.#driver.ended) return;
     const began = performance.now();
     try {
       const input = globalThis.document?.hidden ? undefined : this.#readInput?.();
-      abi.clientSetInput(this.#rt, this.#client, this.#translator.input(input ?? {}));
+      this.#driver.setInput(this.#translator.input(input ?? {}));
     } finally {
       // A bad input is thrown to the caller, but must not stall the match.
-      abi.clientUpdate(this.#rt, this.#client);
+      this.#driver.update();
       const ended = performance.now();
       this.#restsUntil = ended + Math.max(REST_MS, ended - began);
       this.#posesAreOld = true;
-      this.#link.flush();
       this.#updateListeners.tell();
       this.#tellListeners();
     }
   }
 
   #tellListeners(): void {
-    for (const heard of abi.clientTakeEvents(this.#rt, this.#client)) this.#events.tell(heard);
-    for (const confirmation of abi.clientTakeConfirmations(this.#rt, this.#client)) {
+    for (const heard of this.#driver.takeEvents()) this.#events.tell(heard);
+    for (const confirmation of this.#driver.takeConfirmations()) {
       this.#confirmListeners.tell(confirmation);
     }
     if (this.#toldStatus !== this.status) {

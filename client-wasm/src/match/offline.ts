@@ -2,9 +2,10 @@
 import * as check from "../abi/check.ts";
 import { CLOSE_CODES } from "./close.ts";
 import { type ConnectOptions, joinThrough } from "./connect.ts";
-import type { Game } from "./game.ts";
+import { type Game, instantiate } from "./game.ts";
+import type { Instance } from "./instance.ts";
 import type { Match } from "./match.ts";
-import { Room } from "./room.ts";
+import { Room, type RoomDef } from "./room.ts";
 import type { Dial } from "./socket.ts";
 import type { TypesOf } from "./types.ts";
 
@@ -37,6 +38,13 @@ function dialRoom(room: Room): Dial {
   };
 }
 
+/** @internal */
+export function openRoom(instance: Instance, def: RoomDef): { dial: Dial; close(): void } {
+  const room = new Room(instance, def);
+  const close = () => room.close({ code: CLOSE_CODES.left, reason: "the player left" });
+  return { dial: dialRoom(room), close };
+}
+
 /** As `connect`, with no server. The match is the same in every other way. */
 export async function playOffline<R>(
   game: Game<R>,
@@ -44,9 +52,10 @@ export async function playOffline<R>(
 ): Promise<Match<R>> {
   check.object(options, "options");
   check.whole(options.bots ?? 0, 0, game?.maxPlayers - (options.spectate ? 0 : 1), "bots");
-  const room = await Room.start(game, options);
-  const closeRoom = () => room.close({ code: CLOSE_CODES.left, reason: "the player left" });
-  const joining = joinThrough(dialRoom(room), game, options);
-  joining.then((match) => match.closed).then(closeRoom, closeRoom);
+  const def = { bots: options.bots, options: options.options, seed: options.seed };
+  if (options.worker) return joinThrough({ inWorker: def }, game, options);
+  const { dial, close } = openRoom(await instantiate(game), def);
+  const joining = joinThrough({ dial }, game, options);
+  joining.then((match) => match.closed).then(close, close);
   return joining;
 }

@@ -37,7 +37,7 @@ export class Room {
     return new Room(await instantiate(game), def);
   }
 
-  private constructor(instance: Instance, { options = {}, seed, bots = 0 }: RoomDef) {
+  constructor(instance: Instance, { options = {}, seed, bots = 0 }: RoomDef) {
     const { runtime, handle, def } = instance;
     check.whole(bots, 0, def.maxPlayers, "bots");
     const match = {

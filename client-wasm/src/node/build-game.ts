@@ -40,7 +40,7 @@ export async function buildGame(rules: string, options: BuildOptions = {}): Prom
 
   compiled ??= compile(defaultWasm());
   const module = await compiled;
-  const [runtime, engine] = [await Runtime.load(module), await Engine.load(module)];
+  const [runtime, engine] = [await Runtime.load(module), await Engine.load({ wasm: module })];
   const { manifest } = guarded(lines, () => runScript(runtime, script));
   const levels: Record<string, BakedLevel> = {};
   const blocks = new Map<bigint, Uint8Array>();

@@ -27,6 +27,12 @@ const TYPES: Record<string, string> = {
   ".wav": "audio/wav",
 };
 
+/** For a page and its workers' scripts. Only such a page has the shared memory that threads need. */
+export function isolate(response: ServerResponse): void {
+  response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
+  response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+}
+
 /** Decoded, with no query. Empty if it cannot be decoded. */
 export function pathOf({ url = "" }: IncomingMessage): string {
   try {

@@ -8,7 +8,7 @@ import { CLOSE_CODES, shortened } from "../match/close.ts";
 import { type Game, loadGame } from "../match/game.ts";
 import { Room } from "../match/room.ts";
 import type { Socket } from "../match/socket.ts";
-import { fileName, pathOf, readWithin, sendFile, sendLine } from "./files.ts";
+import { fileName, isolate, pathOf, readWithin, sendFile, sendLine } from "./files.ts";
 
 export interface ServeOptions {
   /** 127.0.0.1 unless given. There are no tickets, so whoever reaches the port can play. */
@@ -17,6 +17,8 @@ export interface ServeOptions {
   port?: number;
   /** The folder to serve as the page. */
   static?: string;
+  /** Sends the headers that let the page use threads. */
+  isolate?: boolean;
   /** The options of every room. */
   options?: object;
   /** How many of each room's slots to fill with the game's bots. */
@@ -124,6 +126,7 @@ export async function serveGame(
       return sendFile(response, "match.json", JSON.stringify({ room, path: `/rooms/${room}` }));
     }
     if (path === "/healthz") return sendLine(response, 200, "ok");
+    if (options.isolate) isolate(response);
     const name = fileName(path);
     const body =
       name === "game.retick" ? bundle : options.static && (await readWithin(options.static, name));

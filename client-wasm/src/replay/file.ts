@@ -3,8 +3,8 @@ import * as check from "../abi/check.ts";
 import { Runtime } from "../abi/runtime.ts";
 import { RetickError } from "../error.ts";
 import * as abi from "../generated/replay.ts";
-import type { LoadOptions } from "../match/game.ts";
 import { inflate } from "../match/zlib.ts";
+import type { LoadOptions } from "../threads.ts";
 import { defaultWasm } from "../wasm-url.ts";
 
 /** A Blob or a File is read a piece at a time, however long it is. */
@@ -81,7 +81,10 @@ export class OpenFile {
 }
 
 /** Reads a replay's header and its length. It needs no game, and runs none of the file's code. */
-export async function readReplay(file: ReplayFile, options: LoadOptions = {}): Promise<ReplayInfo> {
+export async function readReplay(
+  file: ReplayFile,
+  options: Pick<LoadOptions, "wasm"> = {},
+): Promise<ReplayInfo> {
   check.object(options, "options");
   const blob = blobOf(file);
   const runtime = await Runtime.load(options.wasm ?? defaultWasm());

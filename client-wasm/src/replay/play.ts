@@ -3,13 +3,14 @@ import * as check from "../abi/check.ts";
 import { Runtime } from "../abi/runtime.ts";
 import * as abi from "../generated/replay.ts";
 import { plainTranslator } from "../match/cpp-game.ts";
-import { type Game, instantiate, type LoadOptions } from "../match/game.ts";
+import { type Game, instantiate } from "../match/game.ts";
 import type { CppSchema } from "../match/types.ts";
+import type { LoadOptions } from "../threads.ts";
 import { defaultWasm } from "../wasm-url.ts";
 import { blobOf, OpenFile, type ReplayFile } from "./file.ts";
 import { Replay } from "./replay.ts";
 
-export interface PlayOptions extends LoadOptions {
+export interface PlayOptions extends Pick<LoadOptions, "wasm"> {
   /** The tick to start at, or the nearest that the replay has. */
   from?: number;
   paused?: boolean;

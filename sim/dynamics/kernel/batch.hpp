@@ -70,7 +70,11 @@ struct Batch {
   const ContactTask* contacts;
   const Run* runs;
   std::uint32_t run_count;
+  const Wave* waves;
+  std::uint32_t wave_count;
   FastBody* fast;  ///< Output, with room for every body.
+  const Team* team;
+  std::uint32_t body_parts;  ///< For the passes over the bodies. At most one a thread.
   JointBatch joints;
 };
 

@@ -3,9 +3,11 @@
 // (2019).
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstring>
 
+#include "sim/base/prefetch.hpp"
 #include "sim/dynamics/kernel/contact.hpp"
 #include "sim/dynamics/kernel/joints/joint_step.hpp"
 #include "sim/dynamics/kernel/pass.hpp"
@@ -45,7 +47,7 @@ class SoftStep {
 
   /// Calls `visit` with a null pointer to the run's type of contact.
   template <class Visit>
-  static std::size_t with_type(const Run& run, Visit visit) {
+  static auto with_type(const Run& run, Visit visit) {
     const auto sided = [&](auto points, auto extras) {
       return run.one_sided ? visit(static_cast<ContactLanes<F, points, true, extras>*>(nullptr))
                            : visit(static_cast<ContactLanes<F, points, false, extras>*>(nullptr));
@@ -58,12 +60,15 @@ class SoftStep {
                            : sided(std::integral_constant<std::size_t, 1>{}, std::false_type{});
   }
 
+  static std::size_t vector_bytes(const Run& run) {
+    return with_type(run, [](auto* type) { return sizeof(*type); });
+  }
+
   static std::size_t scratch_bytes(const Batch& batch) {
     std::size_t bytes =
         array_vectors(batch) * kBodyVectorBytes + JointStep<F>::scratch_bytes(batch);
     for (std::uint32_t i = 0; i < batch.run_count; ++i) {
-      bytes += batch.runs[i].vectors *
-               with_type(batch.runs[i], [](auto* type) { return sizeof(*type); });
+      bytes += batch.runs[i].vectors * vector_bytes(batch.runs[i]);
     }
     return bytes;
   }
@@ -76,70 +81,96 @@ class SoftStep {
     const float h = step_.time_step / static_cast<float>(step_.substeps);
     // Joints go first in each pass, so that contacts have the last word.
     const JointStep<F> joints(batch_, arrays_, joints_);
-    prepare_bodies();
+    on_bodies([&](Share part) { prepare_bodies(part); });
     joints.prepare(bodies_);
     all_contacts<Pass::Prepare>(0);
     for (std::uint32_t substep = 1; substep <= step_.substeps; ++substep) {
       if (substep > 1) {
-        warm_start();
+        on_bodies([&](Share part) { warm_start(part); });
       }
       joints.solve();
       all_contacts<Pass::Solve>(0);
-      move(h);
+      on_bodies([&](Share part) { move(part, h); });
       joints.relax(substep == step_.substeps);
       all_contacts<Pass::Relax>(h * static_cast<float>(substep));
     }
     joints.finish();
     all_contacts<Pass::Finish>(0);
-    return finish_bodies(joints);
+
+    std::array<std::size_t, Executor::kMaxThreads> counts;
+    on_bodies([&](Share part) { counts[part.index] = finish_bodies(part, joints); });
+    std::size_t fast = counts[0];
+    for (Share part{1, batch_.body_parts, 0}; part.index < part.parts; ++part.index) {
+      std::memmove(batch_.fast + fast, fast_of(part), counts[part.index] * sizeof(FastBody));
+      fast += counts[part.index];
+    }
+    return fast;
   }
 
-  RETICK_PASS void prepare_bodies() const {
-    for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
+  template <class Work>
+  void on_bodies(const Work& work) const {
+    batch_.team->run(batch_.body_parts, work);
+  }
+
+  [[nodiscard]] FastBody* fast_of(Share part) const {
+    return batch_.fast + std::size_t{part.first(batch_.body_vectors)} * kWidth;
+  }
+
+  /// Where the part's floats begin and end in an array of twists.
+  [[nodiscard]] std::array<std::size_t, 2> twists_of(Share part) const {
+    const std::size_t vectors = array_vectors(batch_);
+    return {part.first(vectors) * kWidth * kTwistFloats,
+            part.last(vectors) * kWidth * kTwistFloats};
+  }
+
+  RETICK_PASS void prepare_bodies(Share part) const {
+    const std::size_t count = batch_.body_vectors;
+    for (std::size_t i = part.first(count), last = part.last(count); i < last; ++i) {
       bodies_[i].prepare(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_);
     }
-    std::memset(arrays_.travel, 0, 2 * twist_floats_ * sizeof(float));  // and `previous`
+    const auto [first, end] = twists_of(part);
+    std::memset(arrays_.travel + first, 0, (end - first) * sizeof(float));
+    std::memset(arrays_.previous + first, 0, (end - first) * sizeof(float));
   }
 
-  RETICK_PASS std::size_t finish_bodies(const JointStep<F>& joints) const {
-    FastBody* fast = batch_.fast;
-    for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
+  /// Returns the number of fast bodies.
+  RETICK_PASS std::size_t finish_bodies(Share part, const JointStep<F>& joints) const {
+    FastBody* fast = fast_of(part);
+    const std::size_t count = batch_.body_vectors;
+    for (std::size_t i = part.first(count), last = part.last(count); i < last; ++i) {
       bodies_[i].finish(batch_.bodies + i * kWidth, i * kWidth, arrays_, step_, joints.turn(i),
                         fast);
     }
-    return static_cast<std::size_t>(fast - batch_.fast);
+    return static_cast<std::size_t>(fast - fast_of(part));
   }
 
   /// Gravity and every contact's accumulated impulse are, together, exactly what the last substep
   /// did to a body. Doing that again warm-starts the next substep without visiting a contact.
-  RETICK_PASS void warm_start() const {
+  RETICK_PASS void warm_start(Share part) const {
     const BodyArrays arrays = arrays_;
-    for (std::size_t i = 0, end = twist_floats_; i < end; i += kWidth) {
+    for (auto [i, end] = twists_of(part); i < end; i += kWidth) {
       const F change = F::load(arrays.change + i);
       (change + (change - F::load(arrays.previous + i))).store(arrays.change + i);
       change.store(arrays.previous + i);
     }
   }
 
-  RETICK_PASS void move(float h) const {
+  RETICK_PASS void move(Share part, float h) const {
     const BodyArrays arrays = arrays_;
-    for (std::size_t i = 0, end = twist_floats_; i < end; i += kWidth) {
+    for (auto [i, end] = twists_of(part); i < end; i += kWidth) {
       (F::load(arrays.travel + i) + F::load(arrays.change + i) * h).store(arrays.travel + i);
     }
   }
 
   template <Pass kPass>
   void all_contacts(float elapsed) const {
-    std::byte* at = contacts_;
-    const ContactTask* tasks = batch_.contacts;
-    for (std::uint32_t i = 0; i < batch_.run_count; ++i) {
-      const Run& run = batch_.runs[i];
-      at += run.vectors * with_type(run, [&](auto* type) {
-              pass<kPass>(reinterpret_cast<decltype(type)>(at), run.vectors, tasks, elapsed);
-              return sizeof(*type);
-            });
-      tasks += std::size_t{run.vectors} * kWidth;
-    }
+    each_share(
+        *batch_.team, batch_, contacts_, batch_.contacts, kWidth, vector_bytes,
+        [=, this](const Run& run, std::byte* at, std::uint32_t count, const ContactTask* tasks) {
+          with_type(run, [&](auto* type) {
+            pass<kPass>(reinterpret_cast<decltype(type)>(at), count, tasks, elapsed);
+          });
+        });
   }
 
   template <Pass kPass, class Contacts>
@@ -150,6 +181,10 @@ class SoftStep {
     const StepConstants step = step_;
     for (Contacts* end = contacts + count; contacts != end; ++contacts, tasks += kWidth) {
       if constexpr (kPass == Pass::Prepare) {
+        for (std::size_t lane = kWidth; contacts + 1 != end && lane < 2 * kWidth; ++lane) {
+          prefetch(tasks[lane].geometry);
+          prefetch(tasks[lane].impulses);
+        }
         contacts->prepare(tasks, arrays, step);
       } else if constexpr (kPass == Pass::Solve) {
         contacts->solve(arrays);

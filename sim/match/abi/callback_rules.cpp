@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "sim/match/abi/executor.hpp"
+
 namespace retick::abi {
 namespace {
 
@@ -69,7 +71,7 @@ Result<std::unique_ptr<Rules>> rules_of(const Game* game) {
 Result<Match> create_match(const Game* game, const MatchDef& def) {
   Result<std::unique_ptr<Rules>> rules = rules_of(game);
   RETICK_TRY(rules);
-  return Match::create(*std::move(rules), def);
+  return Match::create(*std::move(rules), with_executor(def));
 }
 
 std::optional<Focus> stored_focus(const GameDef& game, const World& world, PlayerId player) {

@@ -22,7 +22,12 @@ const ofBody = (member, returns) => {
 };
 
 const world = t.methods(World, {
-  create: { static: true, params: { def: w.WorldDef }, returns: World },
+  create: {
+    static: true,
+    params: { def: w.WorldDef },
+    returns: World,
+    cpp: "World::create(with_executor(def))",
+  },
 
   step: {},
   step_with: { params: { options: w.StepOptions }, cpp: "self.step(options)" },
@@ -131,6 +136,7 @@ export default {
   typescript: "client-wasm/src/generated/world.ts",
   includes: [
     "sim/match/abi/block_helpers.hpp",
+    "sim/match/abi/executor.hpp",
     "sim/match/abi/numbers.hpp",
     "sim/match/abi/world_helpers.hpp",
     "sim/world/world.hpp",

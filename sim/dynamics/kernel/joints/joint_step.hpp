@@ -14,8 +14,7 @@ class JointStep {
   static std::size_t scratch_bytes(const Batch& batch) {
     std::size_t bytes = pose_vectors(batch) * kPoseVectorBytes;
     for (std::uint32_t i = 0; i < batch.joints.run_count; ++i) {
-      const JointRun& run = batch.joints.runs[i];
-      bytes += run.vectors * (run.has_axes ? sizeof(AxesJoint<F>) : sizeof(PointJoint<F>));
+      bytes += batch.joints.runs[i].vectors * vector_bytes(batch.joints.runs[i]);
     }
     return bytes;
   }
@@ -30,18 +29,15 @@ class JointStep {
   }
 
   /// Also applies the impulses that the last step ended with.
-  RETICK_PASS void prepare(const BodyLanes<F>* bodies) const {
-    if (batch_.joints.run_count == 0) {
-      return;
-    }
-    for (std::size_t i = 0; i < batch_.body_vectors; ++i) {
-      bodies_[i].prepare(bodies[i], i * kWidth, context_.poses);
-    }
-    for (std::size_t i = 0; i < batch_.joints.support_vectors; ++i) {
-      const std::size_t at = batch_.body_vectors + i;
-      bodies_[at].prepare(batch_.joints.supports + i * kWidth, at * kWidth, context_.arrays,
-                          context_.poses);
-    }
+  void prepare(const BodyLanes<F>* bodies) const {
+    each_pose([&](std::size_t i) {
+      if (i < batch_.body_vectors) {
+        bodies_[i].prepare(bodies[i], i * kWidth, context_.poses);
+      } else {
+        bodies_[i].prepare(batch_.joints.supports + (i - batch_.body_vectors) * kWidth, i * kWidth,
+                           context_.arrays, context_.poses);
+      }
+    });
     each_vector([&](auto& joints, const JointTask* tasks) {
       joints.prepare(tasks, context_);
       joints.locate(context_);
@@ -49,16 +45,16 @@ class JointStep {
     });
   }
 
-  RETICK_PASS void solve() const {
+  void solve() const {
     each_vector([&](auto& joints, const JointTask* /*tasks*/) { joints.solve(context_, true); });
   }
 
   /// Moves the bodies, and runs the rigid pass where they are then.
-  RETICK_PASS void relax(bool last) const {
+  void relax(bool last) const {
     const float max_turn = context_.h * batch_.constants->max_angular_speed;
-    for (std::size_t i = 0, end = pose_vectors(batch_); i < end; ++i) {
+    each_pose([&](std::size_t i) {
       bodies_[i].move(i * kWidth, context_.arrays, context_.poses, context_.h, max_turn);
-    }
+    });
     each_vector([&](auto& joints, const JointTask* /*tasks*/) {
       // The next substep starts by repeating this one's change, `change` less `previous`, in which
       // the joint's impulse acted where the bodies were. This makes it act where they are.
@@ -71,7 +67,7 @@ class JointStep {
     });
   }
 
-  RETICK_PASS void finish() const {
+  void finish() const {
     each_vector([&](auto& joints, const JointTask* tasks) {
       joints.finish(tasks, context_, batch_.constants->time_step);
     });
@@ -92,23 +88,44 @@ class JointStep {
                : std::size_t{batch.body_vectors} + batch.joints.support_vectors;
   }
 
+  static std::size_t vector_bytes(const JointRun& run) {
+    return run.has_axes ? sizeof(AxesJoint<F>) : sizeof(PointJoint<F>);
+  }
+
+  template <class Visit>
+  void each_pose(Visit visit) const {
+    if (const std::size_t count = pose_vectors(batch_); count != 0) {
+      batch_.team->run(batch_.body_parts,
+                       [&](Share part) { pose_pass(part.first(count), part.last(count), visit); });
+    }
+  }
+
+  template <class Visit>
+  RETICK_PASS static void pose_pass(std::size_t first, std::size_t last, Visit visit) {
+    for (std::size_t i = first; i < last; ++i) {
+      visit(i);
+    }
+  }
+
   template <class Visit>
   void each_vector(Visit visit) const {
-    std::byte* at = joints_;
-    const JointTask* tasks = batch_.joints.tasks;
-    const auto run_of = [&]<class Joints>(Joints* joints, std::uint32_t count) {
+    each_share(*batch_.team, batch_.joints, joints_, batch_.joints.tasks, kWidth, vector_bytes,
+               [visit](const JointRun& run, std::byte* at, std::uint32_t count,
+                       const JointTask* tasks) { pass(run.has_axes, at, count, tasks, visit); });
+  }
+
+  template <class Visit>
+  RETICK_PASS static void pass(bool has_axes, std::byte* at, std::uint32_t count,
+                               const JointTask* tasks, Visit visit) {
+    const auto run_of = [&]<class Joints>(Joints* joints) {
       for (Joints* end = joints + count; joints != end; ++joints, tasks += kWidth) {
         visit(*joints, tasks);
       }
-      at = reinterpret_cast<std::byte*>(joints);
     };
-    for (std::uint32_t i = 0; i < batch_.joints.run_count; ++i) {
-      const JointRun& run = batch_.joints.runs[i];
-      if (run.has_axes) {
-        run_of(reinterpret_cast<AxesJoint<F>*>(at), run.vectors);
-      } else {
-        run_of(reinterpret_cast<PointJoint<F>*>(at), run.vectors);
-      }
+    if (has_axes) {
+      run_of(reinterpret_cast<AxesJoint<F>*>(at));
+    } else {
+      run_of(reinterpret_cast<PointJoint<F>*>(at));
     }
   }
 

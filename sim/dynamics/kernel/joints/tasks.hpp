@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/dynamics/joint_records.hpp"
+#include "sim/dynamics/kernel/wave.hpp"
 #include "sim/dynamics/records.hpp"
 
 namespace retick::detail {
@@ -32,6 +33,8 @@ struct JointBatch {
   const JointTask* tasks = nullptr;
   const JointRun* runs = nullptr;
   std::uint32_t run_count = 0;
+  const Wave* waves = nullptr;
+  std::uint32_t wave_count = 0;
   /// The static and kinematic bodies that joints hang from.
   const Motion* const* supports = nullptr;
   std::uint32_t support_vectors = 0;
