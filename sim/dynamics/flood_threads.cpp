@@ -6,8 +6,9 @@
 namespace retick::detail {
 namespace {
 
-/// How many are worth handing to another thread.
-constexpr std::size_t kSeedsToCollide = 160;
+/// How many are worth waking another thread for, and then worth handing to it at a time.
+constexpr std::size_t kSeedsToShare = 192;
+constexpr std::size_t kSeedsToCollide = 96;
 
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& more) {
@@ -21,10 +22,10 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
 /// Returns the number of nodes that it has dealt with.
 std::uint32_t Flood::share_seeds() {
   const auto seeds = static_cast<std::uint32_t>(nodes_.size());
-  const std::uint32_t parts = tables_.team.parts(seeds, kSeedsToCollide);
-  if (parts == 1) {
+  if (tables_.team.parts(seeds, kSeedsToShare) == 1) {
     return 0;
   }
+  const std::uint32_t parts = tables_.team.parts(seeds, kSeedsToCollide, 16);
   stretches_.resize(parts);
   std::uint32_t edges = 0;
   for (Share part{0, parts, 0}; part.index < parts; ++part.index) {

@@ -24,7 +24,7 @@ float girth(const Bounds& bounds) {
   return side.x + side.y + side.z;
 }
 
-float padding(const ShapeNode& node) { return min(0.2F * node.radius, 0.15F); }
+float padding(const ShapeNode& node) { return min(0.12F * node.radius, 0.1F); }
 
 bool can_pair(const ShapeNode& a, const ShapeNode& b) {
   if (a.body == b.body) {
@@ -85,10 +85,13 @@ Slot Graph::pair_row(Slot shape_a, Slot shape_b, std::uint8_t part) {
   if (const Slot slot = rows.find(key); slot != kNoSlot) {
     return slot;
   }
-  const Slot slot = rows.add(key);
+  // A step goes through the pairs by their lower moving body, and so finds them together.
+  constexpr std::uint32_t kBodiesInDistrict = 16;
+  const std::array bodies{shapes_[shapes[0]].body, shapes_[shapes[1]].body};
+  const Slot owner = bodies[shapes_[shapes[0]].type == BodyType::Static ? 1 : 0];
+  const Slot slot = rows.add(key, owner / kBodiesInDistrict);
   fit(pairs_, rows);
   fit(places_, rows);
-  const std::array bodies{shapes_[shapes[0]].body, shapes_[shapes[1]].body};
   pairs_[slot] = {.bodies = bodies, .shapes = shapes, .part = part};
   for (std::uint32_t side = 0; side < 2; ++side) {
     tables_.shape_rows.hold(shapes[side]);

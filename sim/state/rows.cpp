@@ -1,41 +1,69 @@
 #include "sim/state/rows.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "sim/state/table.hpp"
 
 namespace retick::detail {
 
-Slot Rows::add(const Key& key) {
+Slot Rows::add(const Key& key, std::uint32_t district) {
   RETICK_ASSERT(find(key) == kNoSlot);
-  if (free_.empty()) {
-    grow();
-  }
-  const Slot slot = free_.back();
-  free_.pop_back();
+  district = district_with_room(district);
+  const Slot slot = std::exchange(free_[district], uses_[free_[district]].holds);
+  --free_count_;
   keys_[slot] = key;
-  uses_[slot] = {.listed = true};
+  uses_[slot] = {.listed = 1};
+  uses_[slot].district = district;
   idle_.push_back(slot);
   link(slot);
   return slot;
 }
 
+std::uint32_t Rows::district_with_room(std::uint32_t wanted) {
+  constexpr std::uint32_t kPlot = 16;
+  if (wanted >= free_.size()) {
+    free_.resize(2 * std::size_t{wanted} + 1, kNoSlot);
+  }
+  if (free_[wanted] != kNoSlot) {
+    return wanted;
+  }
+  // Or each district would keep for ever the most that it had ever needed.
+  if (fresh_ == capacity() && free_count_ > capacity() / 4) {
+    while (free_[lender_] == kNoSlot) {
+      lender_ = (lender_ + 1) % static_cast<std::uint32_t>(free_.size());
+    }
+    return lender_;
+  }
+  if (fresh_ == capacity()) {
+    grow();
+  }
+  const Slot first = std::exchange(fresh_, std::min(fresh_ + kPlot, capacity()));
+  for (Slot slot = fresh_; slot-- > first;) {
+    set_free(slot, wanted);
+  }
+  return wanted;
+}
+
+void Rows::set_free(Slot slot, std::uint32_t district) {
+  uses_[slot].holds = std::exchange(free_[district], slot);
+  ++free_count_;
+}
+
 void Rows::grow() {
-  const std::uint32_t used = capacity();
-  const std::uint32_t wanted = used + used / 2 + 4;
+  const std::uint32_t wanted = capacity() + capacity() / 2 + 4;
   keys_.resize(wanted);
   uses_.resize(wanted);
-  free_.reserve(wanted);
   idle_.reserve(wanted);
-  for (Slot slot = wanted; slot-- > used;) {
-    free_.push_back(slot);
-  }
   for (Table* table : tables_) {
     table->grow(wanted);
   }
+  const std::vector<Slot> linked = std::move(buckets_);
   buckets_.assign(std::bit_ceil(2 * wanted), kNoSlot);
-  for (Slot slot = 0; slot < used; ++slot) {
-    link(slot);
+  for (const Slot slot : linked) {
+    if (slot != kNoSlot) {
+      link(slot);
+    }
   }
 }
 
@@ -60,7 +88,7 @@ void Rows::remove(Slot slot) {
     }
   }
   buckets_[hole] = kNoSlot;
-  free_.push_back(slot);
+  set_free(slot, uses_[slot].district);
 }
 
 }  // namespace retick::detail

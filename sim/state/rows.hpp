@@ -46,8 +46,9 @@ class Rows {
     }
   }
 
-  /// Adds a key that has no row. Invalidates references into the attached tables.
-  Slot add(const Key& key);
+  /// Adds a key that has no row. Invalidates references into the attached tables. Rows that are
+  /// given the same `district`, a small number, mostly lie together in memory.
+  Slot add(const Key& key, std::uint32_t district = 0);
 
   Slot find_or_add(const Key& key) {
     const Slot slot = find(key);
@@ -62,8 +63,8 @@ class Rows {
     Use& use = uses_[slot];
     RETICK_ASSERT(use.holds > 0);
     use.until = std::max(use.until, until);
-    if (--use.holds == 0 && !use.listed) {
-      use.listed = true;
+    if (--use.holds == 0 && use.listed == 0) {
+      use.listed = 1;
       idle_.push_back(slot);
     }
   }
@@ -77,7 +78,7 @@ class Rows {
       if (use.holds == 0 && use.until > oldest) {
         return false;
       }
-      use.listed = false;
+      use.listed = 0;
       if (use.holds == 0) {
         on_free(slot);
         remove(slot);
@@ -88,9 +89,10 @@ class Rows {
 
  private:
   struct Use {
-    std::uint32_t holds = 0;
+    std::uint32_t holds = 0;  ///< Of a free row, the next free one in its district.
     Tick until = 0;
-    bool listed = false;  ///< In idle_.
+    std::uint32_t district : 31 = 0;
+    std::uint32_t listed : 1 = 0;  ///< In idle_.
   };
 
   static bool same(const Key& a, const Key& b) {
@@ -108,6 +110,8 @@ class Rows {
     return static_cast<std::uint32_t>(mixed >> 32U) & mask();
   }
 
+  std::uint32_t district_with_room(std::uint32_t wanted);
+  void set_free(Slot slot, std::uint32_t district);
   void grow();
   void link(Slot slot);
   void remove(Slot slot);
@@ -116,7 +120,10 @@ class Rows {
   std::vector<Key> keys_;
   std::vector<Use> uses_;
   std::vector<Slot> buckets_;  ///< Open addressing, at most half full.
-  std::vector<Slot> free_;
+  std::vector<Slot> free_;     ///< The first in each district.
+  std::uint32_t free_count_ = 0;
+  std::uint32_t lender_ = 0;  ///< The district that last gave a row to another.
+  Slot fresh_ = 0;            ///< From here on, rows are in no district yet.
   std::vector<Slot> idle_;
   std::vector<Table*> tables_;
 };

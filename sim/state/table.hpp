@@ -136,11 +136,12 @@ class Table {
   }
 
   RETICK_INLINE std::uint8_t* open_on(std::uint32_t thread, Slot slot, std::uint32_t stride) {
-    if (thread == 0) {
-      return open(slot, stride);
-    }
+    // A mark that needs no change is not written, since other threads read its neighbours.
     const Mark& mark = marks_[slot];
     if (mark.flags != (kPresent | kUnhashed | kChanged) || unsaved(mark)) {
+      if (thread == 0) {
+        return open(slot, stride);
+      }
       set_aside(asides_[thread - 1], slot);
     }
     return values_.data() + std::size_t{slot} * stride;
