@@ -1,7 +1,9 @@
-// Turns the JSON of two benchmark runs into the tables of docs/benchmarks.md, and its chart.
-//   node bench/report.mjs ONE.json ALL.json CHART.svg
+// Turns the JSON of two benchmark runs into the tables of docs/benchmarks.md, and its charts.
+//   ./dev bench report ONE.json ALL.json FOLDER
 // The second run is the one made with --mispredict all.
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { figure, printTable } from "./table.mjs";
 
 /**
  * @typedef {object} Row
@@ -14,7 +16,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 /** @typedef {{label: string, ours: number, peer: string, theirs: number}} Duel */
 
 if (process.argv.length !== 5) {
-  console.error("usage: node bench/report.mjs ONE.json ALL.json CHART.svg");
+  console.error("usage: ./dev bench report ONE.json ALL.json FOLDER");
   process.exit(2);
 }
 /** @type {Row[][]} */
@@ -22,8 +24,6 @@ const [one, all] = process.argv
   .slice(2, 4)
   .map((file) => JSON.parse(readFileSync(file, "utf8")).results);
 
-/** @type {(value: number) => string} */
-const figure = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(3)));
 /** @type {(duel: Duel) => string} */
 const ratio = ({ ours, theirs }) => `${Number((theirs / ours).toPrecision(3))}×`;
 
@@ -39,36 +39,31 @@ function duels(rows, key, suffix = "") {
   });
 }
 
-/** @param {string[]} heading @param {string[][]} rows */
-function printTable(heading, rows) {
-  for (const row of [heading, heading.map(() => "---"), ...rows])
-    console.log(`| ${row.join(" | ")} |`);
-  console.log();
-}
-
-/** Pairs of bars on one linear scale a scene, since the scenes differ a hundredfold. @param {Duel[]} rows */
-function chart(rows) {
-  const [left, width, pitch] = [210, 330, 54];
+/** Pairs of bars on one linear scale a scene, since the scenes differ a hundredfold.
+ * @param {string} title @param {Duel[]} rows */
+function chart(title, rows) {
+  const [left, width, pitch] = [210, 300, 50];
   /** @type {(y: number, share: number, colour: string, text: string) => string} */
   const bar = (y, share, colour, text) =>
     `<rect x="${left}" y="${y}" width="${Math.max(share * width, 1).toFixed(1)}" height="17" fill="${colour}"/>` +
     `<text x="${(left + share * width + 8).toFixed(1)}" y="${y + 13}">${text}</text>`;
   const groups = rows.map((row, i) => {
     const y = 52 + i * pitch;
+    const longer = Math.max(row.ours, row.theirs);
     return [
       `<text x="${left - 12}" y="${y + 23}" text-anchor="end">${row.label}</text>`,
       bar(
         y,
-        row.ours / row.theirs,
+        row.ours / longer,
         "#e8590c",
-        `<tspan font-weight="bold">Retick ${figure(row.ours)} ms, ${ratio(row)} faster</tspan>`,
+        `<tspan font-weight="bold">Retick ${figure(row.ours)} ms, ${ratio(row)} as fast</tspan>`,
       ),
-      bar(y + 20, 1, "#adb5bd", `${row.peer} ${figure(row.theirs)} ms`),
+      bar(y + 20, row.theirs / longer, "#adb5bd", `${row.peer} ${figure(row.theirs)} ms`),
     ].join("\n");
   });
   return `<svg xmlns="http://www.w3.org/2000/svg" width="760" height="${52 + rows.length * pitch}" font-family="sans-serif" font-size="13" fill="#212529">
 <rect width="100%" height="100%" fill="#fff"/>
-<text x="16" y="28" font-size="15" font-weight="bold">One rollback frame: back 8 ticks, forward 9 (median, wasm; shorter is better)</text>
+<text x="16" y="28" font-size="15" font-weight="bold">${title} (wasm; shorter is better)</text>
 ${groups.join("\n")}
 </svg>
 `;
@@ -90,6 +85,8 @@ printTable(
     ratio(duel),
   ]),
 );
+const product = steps.reduce((all, { ours, theirs }) => (all * theirs) / ours, 1);
+console.log(`Geometric mean: ${figure(product ** (1 / steps.length))}×\n`);
 printTable(
   ["quality", ...engines],
   steps.map(({ label }) => [
@@ -110,4 +107,7 @@ printTable(
     ratio(duel),
   ]),
 );
-writeFileSync(process.argv[4], chart(rollbacks));
+const folder = process.argv[4];
+const ROLLBACK = "The median rollback frame: back 8 ticks, forward 9";
+writeFileSync(join(folder, "rollback.svg"), chart(ROLLBACK, rollbacks));
+writeFileSync(join(folder, "step.svg"), chart("The mean step, against the fastest peer", steps));

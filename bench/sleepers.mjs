@@ -3,6 +3,7 @@
 import { Engine } from "../client-wasm/dist/index.js";
 import { ROLLBACK_TICKS } from "./adapter.mjs";
 import { makeScene } from "./scenes.mjs";
+import { meanOfBest } from "./table.mjs";
 
 /** @import { BodyId, World } from "../client-wasm/dist/index.js" */
 
@@ -84,14 +85,8 @@ function run(extra) {
   return { asleep, times };
 }
 
-/** The mean, with each tick credited with its fastest repeat.
- * @param {ReturnType<typeof run>[]} repeats @param {string} figure */
-function mean(repeats, figure) {
-  const best = repeats[0].times[figure].map((_, i) =>
-    Math.min(...repeats.map(({ times }) => times[figure][i])),
-  );
-  return best.reduce((a, b) => a + b) / best.length;
-}
+/** @type {(repeats: ReturnType<typeof run>[], figure: string) => number} */
+const mean = (repeats, figure) => meanOfBest(repeats.map(({ times }) => times[figure]));
 
 const few = [];
 const many = [];

@@ -13,7 +13,8 @@ constexpr bool any_left(std::uint64_t items) { return next_of(items) < items >> 
 bool Crew::Post::has_work() const { return any_left(items.load()); }
 
 void Crew::run(std::uint32_t items, const Job& job) {
-  if (taken_.exchange(true, std::memory_order_acquire)) {
+  // A dismissed thread may be killed at any moment, so it must find nothing to claim.
+  if (dismissed_.load() || taken_.exchange(true, std::memory_order_acquire)) {
     for (std::uint32_t item = 0; item < items; ++item) {
       job(item, 0);
     }

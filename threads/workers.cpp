@@ -22,6 +22,7 @@ namespace {
 
 std::atomic<bool> allocating;
 std::atomic<std::size_t> pages;
+std::atomic<bool> helped;
 
 /// An engine may keep a thread's idea of the memory's size until that thread grows it.
 void see_all_memory() {
@@ -70,6 +71,9 @@ class Workers final : public Executor {
     const std::size_t before = pages.load();
     crew.run(items, {[](const void* given, std::uint32_t item, std::uint32_t thread) {
                        see_all_memory();
+                       if (thread != 0 && !helped.load()) {
+                         helped.store(true);
+                       }
                        (*static_cast<const Job*>(given))(item, thread);
                      },
                      &job});
@@ -96,6 +100,9 @@ RETICK_EXPORT("retick_workers_serve") void serve(std::uint32_t thread) { crew().
 
 /// For a worker that has trapped: whoever waits for it traps too.
 RETICK_EXPORT("retick_workers_fail") void fail() { worker_failed.store(true); }
+
+/// Whether any worker has done an item since the last call. No result shows it.
+RETICK_EXPORT("retick_workers_helped") bool take_helped() { return helped.exchange(false); }
 
 RETICK_EXPORT("retick_workers_dismiss") void dismiss() { crew().dismiss(); }
 

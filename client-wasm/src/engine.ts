@@ -20,6 +20,9 @@ export class Engine {
   /** Starts an instance with a memory of its own, and its threads if it is to have any. */
   static async load(options: LoadOptions = {}): Promise<Engine> {
     check.object(options, "options");
+    if (Object.prototype.toString.call(options) !== "[object Object]") {
+      check.refuse("options", "an object such as { wasm }", options);
+    }
     const build = await loadBuild(options);
     const runtime = await Runtime.load(build.module);
     return new Engine(runtime, build.threads, await hireThreads(runtime, build));

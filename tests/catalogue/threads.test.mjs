@@ -18,7 +18,7 @@ const GUEST = `
     const stop = await hireThreads(runtime, { module, threads });
     const lines = sceneNames(runtime).map((name) => goldenLine(runtime, name));
     stop();
-    return lines;
+    return { lines, helped: threads > 1 && runtime.exports.retick_workers_helped() === 1 };
   };`;
 
 test("1, 2, 3 and 8 threads give every tick's golden hash", needsChromium, async (t) => {
@@ -39,8 +39,9 @@ test("1, 2, 3 and 8 threads give every tick's golden hash", needsChromium, async
     .trim()
     .split(/\r?\n/);
   for (const threads of [1, 2, 3, 8]) {
-    const lines = await page.evaluate((threads) => goldenLines(threads), threads);
+    const { lines, helped } = await page.evaluate((threads) => goldenLines(threads), threads);
     const wrong = golden.filter((line) => !lines.includes(line)).map((line) => line.split(" ")[0]);
     assert.deepEqual(wrong, [], `on ${threads} threads`);
+    assert.equal(helped, threads > 1, `whether the workers of ${threads} threads did any work`);
   }
 });

@@ -59,6 +59,7 @@ test("what cannot be had is refused by name", async () => {
   for (const threads of [0, 65, 1.5, "many"]) {
     await assert.rejects(Engine.load({ threads }), { code: "invalidArgument", message: /threads/ });
   }
+  await assert.rejects(Engine.load(new URL("file:///retick.wasm")), /\{ wasm \}/);
   const threadedWasm = join(ROOT, "client-wasm/dist/retick.wasm");
   await assert.rejects(Engine.load({ threads: 2, threadedWasm }), /retick-threads\.wasm/);
   const missing = { threads: 2, workerScript: "./no/such.js" };

@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect, loadGame, playOffline } from "retick";
+import { startDelayProxy } from "../../tools/delay-proxy.mjs";
 import { followMatch, needsChromium, openPage } from "../browser/pages.mjs";
 import { servePuppet } from "../browser/puppet.mjs";
 import { ARENA_WASM } from "../browser/server.mjs";
 import { serve, until } from "../host/program.mjs";
-import { built, GAMES } from "../rules/build.mjs";
+import { built, GAMES, written } from "../rules/build.mjs";
 
 const worker = true;
 
@@ -40,6 +41,8 @@ test("it leaves, ends and fails to join as any match does", async (t) => {
   const server = await serve(t, ["--game", puppet.file]);
   const stayer = await puppet.join(server.room("a"), { worker });
   const leaver = await puppet.join(server.room("a"), { worker });
+  const watcher = await puppet.join(server.room("a"), { worker, spectate: true });
+  assert.throws(() => watcher.sendCommand("win"), /a spectator cannot send commands/);
   await until(() => stayer.players.length === 2);
   leaver.close();
   assert.deepEqual([leaver.status, (await leaver.closed).code], ["closed", "left"]);
@@ -59,9 +62,34 @@ test("it leaves, ends and fails to join as any match does", async (t) => {
   await refused({}, { name: "ConnectionError", code: "unreachable" });
 });
 
+test("leaving cancels the events that were only predicted", async (t) => {
+  const proxy = await startDelayProxy((await serve(t)).port, 300);
+  t.after(proxy.stop);
+  const room = `ws://127.0.0.1:${proxy.port}/rooms/a`;
+  const match = await connect(room, await loadGame(ARENA_WASM), { worker });
+  const stages = [];
+  match.onEvent("fired", ({ stage }) => {
+    if (stages.push(stage) === 1) queueMicrotask(() => match.close());
+  });
+  match.onInput(() => ({ fire: true }));
+  assert.throws(() => match.sendCommand("x".repeat(1025)), { code: "limitReached" });
+  await match.closed;
+  assert.equal(stages[0], "predicted");
+  assert.equal(stages.filter((stage) => stage === "predicted").length, stages.length / 2);
+});
+
+test("a match that ends as its player joins still closes", async (t) => {
+  const rules = `export default defineGame({ name: "brief", join: (world) => world.end("over") });`;
+  const { game } = await built(t, written(t, rules));
+  for (const worker of [false, true]) {
+    const ending = playOffline(game, { worker }).then((match) => match.closed);
+    assert.equal((await ending.catch((error) => error)).code, "finished");
+  }
+});
+
 test("it plays offline too", async (t) => {
   const { game } = await built(t, join(GAMES, "puppet.ts"));
-  const match = await playOffline(game, { worker, options: { prize: 7 } });
+  const match = await playOffline(game, { worker, options: new Proxy({ prize: 7 }, {}) });
   match.sendCommand("win");
   await match.closed;
   assert.deepEqual(match.result, { winner: 0, prize: 7 });

@@ -54,38 +54,39 @@ export async function joinThrough<R>(
   options: ConnectOptions<R>,
   seat?: KeptSeat,
 ): Promise<Match<R>> {
-  const { join, signal, spectate, smoothingMs, predictionBudgetMs, inputDelayMs } = options;
   if (options.worker && options.clipSeconds) {
     throw new RetickError("unsupported", "a match in a worker keeps no clips");
   }
   const instance = await instantiate(game, "dial" in way);
-  signal?.throwIfAborted();
-  const translator = instance.translator(() => driver.world());
-  const def = {
-    joinData: translator.joinData(join),
-    token: spectate ? undefined : seat?.take(),
-    spectate,
-    smoothingMs,
-    predictionBudgetMs,
-    clipSeconds: options.clipSeconds,
-    leastInputDelayMs: inputDelayMs?.least,
-    mostInputDelayMs: inputDelayMs?.most,
-  };
-  const driver: LocalDriver | WorkerDriver =
-    "dial" in way
-      ? new LocalDriver(instance, way.dial, def)
-      : new WorkerDriver(instance, { source: sourceOf(game), room: way.inWorker, def });
-
+  const { join, signal, spectate, smoothingMs, predictionBudgetMs, inputDelayMs } = options;
+  let driver: LocalDriver | WorkerDriver;
   const giveUp = () => driver.close("the player gave up joining");
-  signal?.addEventListener("abort", giveUp);
   try {
+    signal?.throwIfAborted();
+    const translator = instance.translator(() => driver.world());
+    const def = {
+      joinData: translator.joinData(join),
+      token: spectate ? undefined : seat?.take(),
+      spectate,
+      smoothingMs,
+      predictionBudgetMs,
+      clipSeconds: options.clipSeconds,
+      leastInputDelayMs: inputDelayMs?.least,
+      mostInputDelayMs: inputDelayMs?.most,
+    };
+    driver =
+      "dial" in way
+        ? new LocalDriver(instance, way.dial, def)
+        : new WorkerDriver(instance, { source: sourceOf(game), room: way.inWorker, def });
+    signal?.addEventListener("abort", giveUp);
     await driver.joined();
+    return new Match(game, driver, translator, seat);
   } catch (error) {
+    instance.stopThreads?.();
     throw signal?.aborted ? signal.reason : error;
   } finally {
     signal?.removeEventListener("abort", giveUp);
   }
-  return new Match(game, driver, translator, seat);
 }
 
 /**

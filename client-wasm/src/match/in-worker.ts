@@ -42,7 +42,7 @@ export interface Report {
   token: Uint8Array;
 }
 
-/** @internal `refused` is of one request, and the match plays on. */
+/** @internal `refused` is of one command, and the match plays on. */
 export interface News {
   report?: Report;
   ended?: Failure;
@@ -97,7 +97,8 @@ export async function playFor(
       else if ("away" in request) driver.setAway(request.away);
       else driver.close(request.close);
     } catch (error) {
-      port.post({ [error instanceof RetickError ? "refused" : "ended"]: failureOf(error) });
+      const refused = error instanceof RetickError && request !== "update" && "command" in request;
+      port.post({ [refused ? "refused" : "ended"]: failureOf(error) });
     }
   };
   try {

@@ -62,6 +62,8 @@ export class Match<R = unknown> {
       };
     });
     if (globalThis.document) this.#followPage(seat, ending);
+    // The last message may have come right behind the one that let the player in.
+    if (driver.ended) queueMicrotask(driver.onWake);
   }
 
   /** Call it once for each drawn frame. It reads the input, rolls back at most once and predicts. */

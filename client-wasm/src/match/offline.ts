@@ -53,7 +53,11 @@ export async function playOffline<R>(
   check.object(options, "options");
   check.whole(options.bots ?? 0, 0, game?.maxPlayers - (options.spectate ? 0 : 1), "bots");
   const def = { bots: options.bots, options: options.options, seed: options.seed };
-  if (options.worker) return joinThrough({ inWorker: def }, game, options);
+  if (options.worker) {
+    // The room reads its options as JSON, which takes more than a message does.
+    const inWorker = { ...def, options: JSON.parse(JSON.stringify(def.options ?? {})) };
+    return joinThrough({ inWorker }, game, options);
+  }
   const { dial, close } = openRoom(await instantiate(game), def);
   const joining = joinThrough({ dial }, game, options);
   joining.then((match) => match.closed).then(close, close);

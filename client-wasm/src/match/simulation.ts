@@ -166,5 +166,5 @@ export async function simulate<R>(
   options: NoInfer<SimulationOptions<R>> = {},
 ): Promise<Simulation<R>> {
   check.object(options, "options");
-  return new Simulation(await instantiate(game, true), options);
+  return new Simulation(await instantiate(game), options);
 }

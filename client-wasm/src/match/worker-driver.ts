@@ -13,6 +13,8 @@ import type { Instance } from "./instance.ts";
 const WAKE_MS = 50;
 /** Time for the worker to tell the room that the player has left. */
 const GOODBYE_MS = 2000;
+/** No room allows more; see protocol/limits.hpp. */
+const MOST_COMMAND_BYTES = 1024;
 
 const errorOf = (failure: Failure): Error =>
   "cause" in failure
@@ -26,14 +28,17 @@ export class WorkerDriver implements Driver {
   readonly #rt: Runtime;
   readonly #world: abi.ShownWorldHandle;
   readonly #worker: Started<MatchOrder | Request, News>;
-  readonly #timer = setInterval(() => this.onWake(), WAKE_MS);
+  readonly #timer: ReturnType<typeof setInterval>;
   readonly #joined: Promise<void>;
   #settle = (_?: Error): void => {};
   // There is none until joined() has resolved.
   #shown = undefined as unknown as Report;
   #next: Report | undefined;
   #asked = false;
+  #away = false;
   #unreadPoses = 0;
+  /** The events that were predicted, and not yet confirmed or cancelled. */
+  readonly #open = new Map<string, abi.HeardEvent>();
   #events: abi.HeardEvent[] = [];
   #confirmations: abi.Confirmation[] = [];
 
@@ -46,7 +51,13 @@ export class WorkerDriver implements Driver {
     this.#worker = startWorker(order.source.build.workerScript);
     this.#worker.onMessage = (news) => this.#hear(news);
     this.#worker.onError = (error) => this.#end(error);
-    this.#worker.post(order);
+    try {
+      this.#worker.post(order);
+    } catch (cause) {
+      this.#worker.terminate();
+      throw new RetickError("invalidArgument", "an option cannot be sent to a worker", { cause });
+    }
+    this.#timer = setInterval(() => this.onWake(), WAKE_MS);
   }
 
   joined(): Promise<void> {
@@ -57,6 +68,29 @@ export class WorkerDriver implements Driver {
     this.#showNext();
     if (!this.#asked) this.#worker.post("update");
     this.#asked = true;
+  }
+
+  /** It refuses here what it can, since the worker's answer comes too late to throw. */
+  sendCommand(command: Uint8Array): void {
+    if (this.#shown.status === "playing" && this.#shown.slot === undefined) {
+      throw new RetickError("invalidArgument", "a spectator cannot send commands");
+    }
+    if (command.length > MOST_COMMAND_BYTES) {
+      const cause = `a command of ${command.length} bytes passes the limit of ${MOST_COMMAND_BYTES}`;
+      throw new RetickError("limitReached", cause);
+    }
+    this.#worker.post({ command });
+  }
+
+  setAway(away: boolean): void {
+    this.#away = away;
+    this.#worker.post({ away });
+  }
+
+  /** A page that is being hidden may be frozen before the worker can answer. */
+  status(): abi.MatchStatus {
+    if (this.ended) return "closed";
+    return this.#away && this.#shown.status === "playing" ? "away" : this.#shown.status;
   }
 
   close(reason: string): void {
@@ -77,14 +111,11 @@ export class WorkerDriver implements Driver {
   }
 
   setInput = (input: Uint8Array): void => this.#worker.post({ input });
-  sendCommand = (command: Uint8Array): void => this.#worker.post({ command });
-  setAway = (away: boolean): void => this.#worker.post({ away });
   world = (): WorldHandle => abi.shownWorldWorld(this.#rt, this.#world);
   takeEvents = () => this.#events.splice(0);
   takeConfirmations = () => this.#confirmations.splice(0);
   slot = () => this.#shown.slot;
   slots = () => [...this.#shown.slots];
-  status = () => (this.ended ? "closed" : this.#shown.status);
   result = () => this.#shown.result;
   stats = () => ({ ...this.#shown.stats });
   token = () => (this.#next ?? this.#shown).token;
@@ -99,8 +130,7 @@ export class WorkerDriver implements Driver {
       this.#settle();
     }
     if (ended) this.#end(errorOf(ended));
-    // The call that caused it has long returned.
-    if (refused) throw errorOf(refused);
+    if (refused) console.error(`Retick dropped a command: ${refused.message}`);
   }
 
   #showNext(): void {
@@ -109,7 +139,12 @@ export class WorkerDriver implements Driver {
     this.#next = undefined;
     this.#shown = report;
     abi.shownWorldFollow(this.#rt, this.#world, report.changes);
-    this.#events = this.#events.concat(report.events);
+    for (const heard of report.events) {
+      const key = `${heard.event.type} ${heard.event.subject}`;
+      if (heard.stage === "predicted") this.#open.set(key, heard);
+      else this.#open.delete(key);
+      this.#events.push(heard);
+    }
     this.#confirmations = this.#confirmations.concat(report.confirmations);
     this.#unreadPoses++;
   }
@@ -118,6 +153,8 @@ export class WorkerDriver implements Driver {
     if (this.ended) return;
     this.ended =
       error instanceof ConnectionError ? error : new ConnectionError("lost", error.message);
+    this.#showNext();
+    for (const heard of this.#open.values()) this.#events.push({ ...heard, stage: "cancelled" });
     clearInterval(this.#timer);
     setTimeout(this.#worker.terminate, GOODBYE_MS);
     this.#settle(error);
