@@ -9,6 +9,10 @@ import { shapeCache } from "../adapter.mjs";
 
 const wasm = new URL("../../client-wasm/dist/retick.wasm", import.meta.url);
 const compiled = await WebAssembly.compile(await readFile(wasm));
+// Kept too, so that it is not timed before the JavaScript engine has optimised it.
+const threadedWasm = await WebAssembly.compile(
+  await readFile(new URL("retick-threads.wasm", wasm)),
+);
 
 /** What a client keeps. */
 const HISTORY = { ticks: 64 };
@@ -53,7 +57,7 @@ function jointDef({ a, b, anchorA, anchorB, frame, hinge, cone, twist }, bodies)
 /** @param {Scene} scene @param {number} threads @returns {Promise<import("../adapter.mjs").Simulation>} */
 export async function createOn(scene, threads) {
   // An instance's memory never shrinks, so each scene gets its own.
-  const engine = await Engine.load({ wasm: compiled, threads });
+  const engine = await Engine.load({ wasm: compiled, threadedWasm, threads });
   const hasPlayers = scene.impulses.length > 0 || scene.rollbackFrames > 0;
   const shapes = shapeCache((body) => geometry(engine, body));
   const world = engine.createWorld({
