@@ -65,11 +65,16 @@ test("hidden state is reported with its tick, record and field, and the client's
   const leaky = await built(t, written(t, rules));
   const server = await serve(t, ["--game", leaky.file]);
   const match = await leaky.join(server.room("a"));
-  await until(() => match.stats().predictionTicks > 0);
-  // A join cannot be guessed, so the first client runs some ticks twice and counts more than the room.
-  await leaky.join(server.room("a"));
-  await until(() => match.stats().rollbacks > 0);
-  match.sendCommand("go");
+  // A join cannot be guessed, so a client that had predicted its tick runs it again, and counts
+  // differently from the room. On loopback it may not have, so this can take a few tries.
+  await until(async () => {
+    const other = await leaky.join(server.room("a"));
+    match.sendCommand("go");
+    const { confirmedTick } = match.stats();
+    await until(() => match.stats().confirmedTick > confirmedTick + 15 || match.stats().desyncs);
+    other.close();
+    return match.stats().desyncs > 0;
+  });
   const [, tick] = await server.logs(
     /desync report .*report="tick (\d+): record game\.state 0, field n: \d+ in the room, \d+ on the client"/,
   );
