@@ -113,9 +113,7 @@ void JointPacker::plan_runs(std::uint32_t spare_body, std::uint32_t lanes, const
     const auto* sizes = &buckets_[std::size_t{colour} * kSorts];
     const std::uint32_t joints =
         colour == kColours ? 0 : std::accumulate(sizes, sizes + kSorts, 0U);
-    if (waves_.start_colour(team.parts(joints, kJointsToSolve, 1))) {
-      wave_start_ = runs_.size();
-    }
+    waves_.start_colour(team.parts(joints, kJointsToSolve, 1));
     std::uint32_t count = 0;
     for (std::uint32_t sort = 0; sort < kSorts; ++sort) {
       const auto first = static_cast<std::uint32_t>(tasks_.size()) + count;
@@ -132,7 +130,7 @@ void JointPacker::plan_runs(std::uint32_t spare_body, std::uint32_t lanes, const
 void JointPacker::add_run(std::uint32_t count, bool has_axes, std::uint32_t spare_body,
                           std::uint32_t lanes) {
   const std::uint32_t vectors = (count + lanes - 1) / lanes;
-  if (runs_.size() > wave_start_ && runs_.back().has_axes == has_axes) {
+  if (runs_.size() > waves_.first_run() && runs_.back().has_axes == has_axes) {
     runs_.back().vectors += vectors;
   } else if (vectors != 0) {
     runs_.push_back({vectors, has_axes});

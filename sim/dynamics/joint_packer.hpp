@@ -55,7 +55,6 @@ class JointPacker {
   std::uint32_t colour_count_ = 0;
   std::vector<JointTask> tasks_;
   std::vector<JointRun> runs_;
-  std::size_t wave_start_ = 0;  ///< The first run of the last wave.
   WavePlan waves_;
   std::vector<const Motion*> supports_;
   std::vector<Slot> fragile_;

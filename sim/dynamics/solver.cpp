@@ -170,9 +170,7 @@ std::uint32_t Solver::plan_runs(std::uint32_t lanes, const Team& team) {
     if (contacts == 0) {
       continue;
     }
-    if (waves_.start_colour(overflows(group) ? 1 : team.parts(contacts, kContactsToSolve, 1))) {
-      wave_start_ = runs_.size();
-    }
+    waves_.start_colour(overflows(group) ? 1 : team.parts(contacts, kContactsToSolve, 1));
     std::uint32_t used = 0;
     std::uint32_t vectors = 0;
     for (std::uint32_t size = 0; size < kSizes; ++size) {
@@ -195,7 +193,7 @@ std::uint32_t Solver::plan_runs(std::uint32_t lanes, const Team& team) {
 void Solver::add_vectors(std::uint32_t vectors, std::uint32_t size, std::uint32_t group) {
   constexpr std::array<std::uint8_t, kSizes> kPoints{4, 4, 2, 1};
   const Run run{vectors, kPoints[size], size == 0, group >= kFirstOneSided};
-  if (runs_.size() > wave_start_ && runs_.back().points == run.points &&
+  if (runs_.size() > waves_.first_run() && runs_.back().points == run.points &&
       runs_.back().extras == run.extras && runs_.back().one_sided == run.one_sided) {
     runs_.back().vectors += vectors;
   } else if (vectors != 0) {

@@ -81,7 +81,6 @@ class alignas(kCacheLine) Solver {
   std::vector<BodyTask> bodies_;
   std::vector<ContactTask> contacts_;
   std::vector<Run> runs_;
-  std::size_t wave_start_ = 0;  ///< The first run of the last wave.
   WavePlan waves_;
   std::vector<FastBody> fast_;
   std::vector<FastBody> all_fast_;

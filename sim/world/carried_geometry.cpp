@@ -21,19 +21,27 @@ Error damaged(const std::string& cause) {
 
 }  // namespace
 
-void attach_geometry(const Tables& tables, Image& image) {
+bool is_carried(const Tables& tables, const Shape& shape) {
+  return has_block(shape.kind) && !tables.geometry.find(shape.geometry)->level;
+}
+
+std::vector<std::uint64_t> carried_blocks(const Tables& tables) {
   std::vector<std::uint64_t> hashes;
   tables.shapes.for_each([&](Slot slot) {
-    const Shape& shape = tables.shapes[slot];
-    if (has_block(shape.kind) && !tables.geometry.find(shape.geometry)->level) {
-      hashes.push_back(shape.geometry);
+    if (is_carried(tables, tables.shapes[slot])) {
+      hashes.push_back(tables.shapes[slot].geometry);
     }
   });
+  sort_items(hashes);
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+  return hashes;
+}
+
+void attach_geometry(const Tables& tables, Image& image) {
+  const std::vector<std::uint64_t> hashes = carried_blocks(tables);
   if (hashes.empty()) {
     return;
   }
-  sort_items(hashes);
-  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
   TableImage& table = add_table(image, kGeometryTable, 2, piece_layout());
   for (const std::uint64_t hash : hashes) {
     ByteView rest = block_of(tables.geometry.find(hash)->geometry)->bytes();

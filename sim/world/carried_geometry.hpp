@@ -12,4 +12,8 @@ inline constexpr const char* kGeometryTable = "$geometry";
 void attach_geometry(const Tables& tables, Image& image);
 Status load_geometry(const TableImage& table, GeometryLibrary& library);
 
+bool is_carried(const Tables& tables, const Shape& shape);
+/// The hashes of the blocks that a snapshot would carry now, in order.
+std::vector<std::uint64_t> carried_blocks(const Tables& tables);
+
 }  // namespace retick::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/world/carried_geometry.hpp"
 #include "sim/world/engine.hpp"
 #include "sim/world/internals.hpp"
 
@@ -23,10 +24,6 @@ void add_entry(Bytes& out, const Table& table, const Key& key, std::optional<Byt
         value.value_or(ByteView{})}) {
     out.insert(out.end(), part.begin(), part.end());
   }
-}
-
-bool is_carried(const Tables& tables, const Shape& shape) {
-  return has_block(shape.kind) && !tables.geometry.find(shape.geometry)->level;
 }
 
 }  // namespace
@@ -63,13 +60,7 @@ Bytes Feed::changes(const World& world) {
     }
   }
   if (whole) {
-    geometry_.clear();
-    tables.shapes.for_each([&](Slot slot) {
-      const Shape& shape = tables.shapes[slot];
-      if (is_carried(tables, shape) && std::ranges::count(geometry_, shape.geometry) == 0) {
-        geometry_.push_back(shape.geometry);
-      }
-    });
+    geometry_ = carried_blocks(tables);
     erased = {kWhole};
     written = world.save();
   }

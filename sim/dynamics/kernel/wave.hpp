@@ -48,14 +48,15 @@ class WavePlan {
  public:
   void clear() { waves_.clear(); }
 
-  /// Returns whether the colour, whose runs come next, starts a wave. They may then not be merged
-  /// with the runs before.
-  bool start_colour(std::uint32_t parts) {
-    const bool starts = waves_.empty() || parts > 1 || waves_.back().parts > 1;
-    if (starts) {
+  /// The colour's runs come next.
+  void start_colour(std::uint32_t parts) {
+    if (waves_.empty() || parts > 1 || waves_.back().parts > 1) {
       waves_.push_back({0, parts});
     }
-    return starts;
+  }
+  /// Of the last wave. No run may be merged with one before it.
+  [[nodiscard]] std::uint32_t first_run() const {
+    return waves_.size() > 1 ? waves_[waves_.size() - 2].runs_end : 0;
   }
   void end_colour(std::size_t runs) { waves_.back().runs_end = static_cast<std::uint32_t>(runs); }
 
